@@ -1,0 +1,180 @@
+"""`target_sentiment`: find names and score them with a ready-made model."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import minibatch
+
+from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
+from ..labels import NUMERIC_TYPES, SIGILS
+from ..neural.storage import ModelFiles
+from ..spans import Offsets, add_entities, offsets_of, spans_at
+
+if TYPE_CHECKING:
+    from ..neural.decoding import Reading
+    from ..neural.model import SentimentModel
+
+
+@Language.factory(
+    "target_sentiment",
+    assigns=["doc.ents", *(f"span._.{name}" for name in SPAN_ATTRIBUTES)],
+    retokenizes=True,
+    default_config={
+        "find_entities": True,
+        "spans_key": None,
+        "labels": None,
+        "model": None,
+        "threads": None,
+        "scorer": {"@scorers": "targetsent.sentiment_scorer.v1"},
+    },
+    default_score_weights={"sentiment_macro_f": 1.0, "sentiment_acc": 0.0, "sentiment_span_f": 0.0},
+)
+def make_target_sentiment(
+    nlp: Language,
+    name: str,
+    find_entities: bool,
+    spans_key: str | None,
+    labels: list[str] | None,
+    model: str | None,
+    threads: int | None,
+    scorer: Callable | None,
+) -> "TargetSentiment":
+    component = TargetSentiment(
+        name,
+        lang=nlp.lang,
+        find_entities=find_entities,
+        spans_key=spans_key,
+        labels=labels,
+        model=model,
+        threads=threads,
+        scorer=scorer,
+    )
+    # A saved pipeline lists the component before building it, and brings its own model:
+    # the folder in its config may be long gone. Otherwise, report a bad setting at once.
+    if name not in nlp._config["nlp"]["pipeline"]:
+        component.open_model()
+    return component
+
+
+class TargetSentiment(Pipe):
+    """Scores the entities in a Doc, after adding the names that they miss."""
+
+    def __init__(
+        self,
+        name: str = "target_sentiment",
+        *,
+        lang: str | None = "en",
+        find_entities: bool = True,
+        spans_key: str | None = None,
+        labels: Iterable[str] | None = None,
+        model: str | None = None,
+        threads: int | None = None,
+        scorer: Callable | None = None,
+    ) -> None:
+        if threads is not None and threads < 1:
+            raise ValueError(f"threads must be at least 1, or None for all cores, not {threads}.")
+        claim_extensions()
+        self.name = name
+        self.lang = lang
+        self.find_entities = find_entities
+        self.spans_key = spans_key
+        self.scored_types = None if labels is None else frozenset(labels)
+        self.model_folder = model
+        self.threads = threads
+        self.scorer = scorer
+        self._model: SentimentModel | None = None
+
+    def open_model(self) -> "SentimentModel":
+        """The model that was loaded from a saved pipeline, or named, or else bundled."""
+        if self._model is None and self.model_folder is not None:
+            self._use(ModelFiles.from_folder(Path(self.model_folder).expanduser()))
+        if self._model is None:
+            from ..neural.model import bundled_model
+
+            if self.lang not in bundled_model().languages:
+                raise ValueError(
+                    f"The bundled model reads {' and '.join(bundled_model().languages)}, and this "
+                    f"pipeline's language is {self.lang!r}. Give a model for it with "
+                    'nlp.add_pipe("target_sentiment", config={"model": "path/to/folder"}).'
+                )
+            self._model = bundled_model()
+        return self._model
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._process([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
+        for docs in minibatch(stream, batch_size):
+            try:
+                self._process(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def predict_spans(
+        self, docs: Sequence[Doc], offsets: Sequence[Sequence[Offsets]]
+    ) -> list[np.ndarray]:
+        """Probabilities, (spans, 3) for each Doc, at any character offsets. Changes no Doc."""
+        readings = self.open_model().read([doc.text for doc in docs], self.threads)
+        return [reading.sentiment(spans) for reading, spans in zip(readings, offsets, strict=True)]
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return self.scorer(examples, predict_spans=self.predict_spans) if self.scorer else {}
+
+    def _process(self, docs: Sequence[Doc]) -> None:
+        if not self.find_entities:
+            docs = [doc for doc in docs if self._spans_to_score(doc)]
+        readings = self.open_model().read([doc.text for doc in docs], self.threads)
+        for doc, reading in zip(docs, readings, strict=True):
+            if self.find_entities:
+                _add_names(doc, reading)
+            spans = self._spans_to_score(doc)
+            for span, probabilities in zip(
+                spans, reading.sentiment(offsets_of(spans)), strict=True
+            ):
+                set_sentiment(span, probabilities)
+
+    def _spans_to_score(self, doc: Doc) -> list[Span]:
+        if self.scored_types is None:
+            entities = [entity for entity in doc.ents if entity.label_ not in NUMERIC_TYPES]
+        else:
+            entities = [entity for entity in doc.ents if entity.label_ in self.scored_types]
+        return [*entities, *doc.spans.get(self.spans_key, ())]
+
+    def _use(self, files: ModelFiles) -> "TargetSentiment":
+        # Every spaCy program imports this module, and most have no use for ONNX Runtime.
+        from ..neural.model import SentimentModel
+
+        self._model = SentimentModel(files)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self.open_model().files.to_dict())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "TargetSentiment":
+        return self._use(ModelFiles(**srsly.msgpack_loads(data)))
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self.open_model().files.to_folder(Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TargetSentiment":
+        return self._use(ModelFiles.from_folder(Path(path)))
+
+
+def _add_names(doc: Doc, reading: "Reading") -> None:
+    names = reading.names()
+    # spaCy's own models often take a hashtag's "#" for a number; the name is still there.
+    signs = {entity.start_char for entity in doc.ents if entity.text in SIGILS}
+    spans = spans_at(doc, [(start + (start in signs), end) for start, end, _ in names])
+    for span, name in zip(spans, names, strict=True):
+        span.label_ = name.entity_type
+    add_entities(doc, spans)

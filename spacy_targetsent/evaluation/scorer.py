@@ -1,0 +1,83 @@
+"""Scores for Docs with gold sentiment; this is what `nlp.evaluate` reports."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import minibatch, registry
+
+from ..extensions import scored_spans
+from ..labels import GOLD_KEY, SENTIMENTS
+from ..spans import Offsets, offsets_of
+from .metrics import label_scores, most_likely, span_scores
+
+# For each Doc, the probabilities (spans, 3) at the given character offsets.
+PredictSpans = Callable[[Sequence[Doc], Sequence[Sequence[Offsets]]], Sequence[np.ndarray]]
+
+
+@registry.scorers("targetsent.sentiment_scorer.v1")
+def make_sentiment_scorer() -> Callable[..., dict[str, Any]]:
+    return score_sentiment
+
+
+def score_sentiment(
+    examples: Iterable[Example], *, predict_spans: PredictSpans, **_: Any
+) -> dict[str, Any]:
+    """Scores on the gold spans, and span + sentiment scores of what the pipeline found.
+
+    References without the gold span group are left out; with none at all, scores are None.
+    """
+    labelled = [example for example in examples if GOLD_KEY in example.reference.spans]
+    gold: list[str] = []
+    predicted: list[str] = []
+    for batch in minibatch(labelled, 256):
+        groups = [list(example.reference.spans[GOLD_KEY]) for example in batch]
+        docs = [example.predicted for example in batch]
+        predictions = predict_spans(docs, [offsets_of(group) for group in groups])
+        for group, probabilities in zip(groups, predictions, strict=True):
+            labels, pooled = pool_targets(group, probabilities)
+            gold += labels
+            predicted += most_likely(pooled)
+    spans = span_sentiment_scores(
+        [example.reference for example in labelled],
+        [scored_spans(example.predicted) for example in labelled],
+    )
+    scores = {**label_scores(gold, predicted), **{f"span_{k}": v for k, v in spans.items()}}
+    return {f"sentiment_{name}": value if labelled else None for name, value in scores.items()}
+
+
+def pool_targets(gold: Sequence[Span], probabilities: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """Each target's gold label and mean probabilities, (targets, 3).
+
+    Gold spans with the same id and label are mentions of one target.
+    """
+    rows: dict[tuple[str | int, str], list[int]] = {}
+    for row, span in enumerate(gold):
+        if span.label_ not in SENTIMENTS:
+            raise ValueError(
+                f"The gold span {span.text!r} has the label {span.label_!r}. Labels in "
+                f"doc.spans[{GOLD_KEY!r}] must be {', '.join(SENTIMENTS)}."
+            )
+        rows.setdefault((span.id_ or row, span.label_), []).append(row)
+    pooled = np.array([probabilities[mentions].mean(0) for mentions in rows.values()])
+    return [label for _, label in rows], pooled.reshape(-1, len(SENTIMENTS))
+
+
+def span_sentiment_scores(
+    references: Sequence[Doc], found: Sequence[Iterable[Span]]
+) -> dict[str, float]:
+    """A found span is right if its offsets and its sentiment are exactly a gold span's."""
+    return span_scores(
+        {
+            (i, span.start_char, span.end_char, span.label_)
+            for i, reference in enumerate(references)
+            for span in reference.spans[GOLD_KEY]
+        },
+        {
+            (i, span.start_char, span.end_char, span._.sentiment)
+            for i, spans in enumerate(found)
+            for span in spans
+        },
+    )

@@ -1,0 +1,76 @@
+"""The sentiment attributes, and the one function that writes them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from .grouping import group_mentions
+from .labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE, RELATED_KEY, SENTIMENTS
+
+# Stored as plain strings, floats and dicts, which every kind of serialisation keeps.
+SPAN_ATTRIBUTES = ("sentiment", "sentiment_probs", "sentiment_score")
+
+
+def register_extensions() -> None:
+    """Add the attributes that are not there yet. This runs on import, so it must not raise."""
+    for name in SPAN_ATTRIBUTES:
+        if not Span.has_extension(name):
+            Span.set_extension(name, default=None)
+    if not Doc.has_extension("target_sentiments"):
+        Doc.set_extension("target_sentiments", getter=target_sentiments)
+
+
+def claim_extensions() -> None:
+    """For a component's constructor: fail if other code's attribute would hide our results."""
+    register_extensions()
+    for name in SPAN_ATTRIBUTES:
+        _, method, getter, _ = Span.get_extension(name)
+        if method or getter:
+            raise ValueError(
+                f"Other code computes Span._.{name}, which would hide the sentiment written there. "
+                f"Rename that extension, or call Span.remove_extension({name!r}) first."
+            )
+
+
+def set_sentiment(span: Span, probabilities: Iterable[float]) -> None:
+    """Write a span's sentiment from P(negative), P(neutral) and P(positive)."""
+    by_label = dict(zip(SENTIMENTS, map(float, probabilities), strict=True))
+    attributes = span._
+    attributes.sentiment = max(by_label, key=by_label.__getitem__)
+    attributes.sentiment_probs = by_label
+    attributes.sentiment_score = by_label[POSITIVE] - by_label[NEGATIVE]
+
+
+def scored_spans(doc: Doc) -> list[Span]:
+    """The entities and grouped spans that have a sentiment, once each, in text order."""
+    spans = list(doc.ents)
+    for key, group in doc.spans.items():
+        # Merging tokens leaves spaCy's span groups pointing past the end of the Doc.
+        with suppress(IndexError):
+            spans.extend(group if key != RELATED_KEY else ())
+    found: dict[tuple[int, int], Span] = {}
+    for span in spans:
+        offsets = (span.start_char, span.end_char)
+        adds_id = offsets in found and span.id and not found[offsets].id
+        if (offsets not in found or adds_id) and span._.sentiment is not None:
+            found[offsets] = span
+    return [found[offsets] for offsets in sorted(found)]
+
+
+def target_sentiments(doc: Doc) -> list[dict[str, Any]]:
+    """One summary for each target, in the order of first mention."""
+    return [summarise_target(name, spans) for name, spans in group_mentions(scored_spans(doc))]
+
+
+def summarise_target(name: str, spans: list[Span]) -> dict[str, Any]:
+    labels = [span._.sentiment for span in spans]
+    polar = [label for label in (NEGATIVE, POSITIVE) if label in labels]
+    return {
+        "target": name,
+        "mentions": [[span.start_char, span.end_char] for span in spans],
+        "counts": {label: labels.count(label) for label in SENTIMENTS},
+        "score": sum(span._.sentiment_score for span in spans) / len(spans),
+        "label": MIXED if len(polar) > 1 else polar[0] if polar else NEUTRAL,
+    }

@@ -1,0 +1,1 @@
+"""The bundled model at run time: word pieces, windows, the ONNX encoder, decoding."""

@@ -1,0 +1,84 @@
+"""The one text normalisation of training and inference, with offsets into the original."""
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+
+# A URL ends before closing punctuation, and before "@" or a character that is not ASCII,
+# where a glued name may begin.
+URL = r"(?i:https?://|\bwww\.|\bpic\.twitter\.com/)[!#-;=?A-~]*[A-Za-z0-9/=_]"
+HTML_ENTITY = r"&(?:amp;){0,3}(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,9});"
+_ACCENTS = r"\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
+
+_WORD = re.compile(rf"{URL}|{HTML_ENTITY}|\w[\w{_ACCENTS}]*|\S")
+_IRREGULAR = re.compile(
+    rf"(?P<url>{URL})|{HTML_ENTITY}|[^\s{_ACCENTS}][{_ACCENTS}]{{1,8}}|[^ -~\n]"
+)
+_URL_WORD = " http"
+
+_PLAIN_FORMS = str.maketrans(
+    {
+        **dict.fromkeys("‘’´", "'"),
+        **dict.fromkeys("“”", '"'),
+        # The first is the tokenizer's own mark for a space.
+        **dict.fromkeys("▁\u200b", " "),
+        # Variation selectors and skin tones say nothing about sentiment.
+        **dict.fromkeys(map(chr, [0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)]), ""),
+    }
+)
+
+
+class Normalised(NamedTuple):
+    """A text as the model reads it. Character i came from `original[starts[i]:ends[i]]`."""
+
+    text: str
+    starts: Indices
+    ends: Indices
+
+
+def normalise(text: str) -> Normalised:
+    """Shorten URLs to one word, unescape HTML entities and compose Unicode (NFKC)."""
+    parts: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    done = 0
+
+    def copy_up_to(end: int) -> None:
+        parts.append(text[done:end])
+        starts.extend(range(done, end))
+        ends.extend(range(done + 1, end + 1))
+
+    for match in _IRREGULAR.finditer(text):
+        plain = _URL_WORD if match.lastgroup == "url" else _plain_form(match[0])
+        if plain != match[0]:
+            copy_up_to(match.start())
+            done = match.end()
+            parts.append(plain)
+            starts.extend([match.start()] * len(plain))
+            ends.extend([done] * len(plain))
+    copy_up_to(len(text))
+    return Normalised("".join(parts), np.array(starts, np.int64), np.array(ends, np.int64))
+
+
+def word_bounds(text: str) -> Indices:
+    """Start and end of each word, URL, HTML entity or other lone character; shape (words, 2)."""
+    return np.array([match.span() for match in _WORD.finditer(text)], np.int64).reshape(-1, 2)
+
+
+@lru_cache(maxsize=4096)
+def _plain_form(stretch: str) -> str:
+    if stretch.startswith("&"):
+        stretch = html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", stretch))
+    composed = unicodedata.normalize("NFKC", stretch.translate(_PLAIN_FORMS))
+    return "".join(
+        " " if char.isspace() else char
+        for char in composed
+        if char.isspace() or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+    )

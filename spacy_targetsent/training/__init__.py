@@ -1,0 +1,1 @@
+"""Making a model: distillation, pruning, export, calibration. Needs the `train` extra."""

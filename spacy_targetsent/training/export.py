@@ -1,0 +1,44 @@
+"""From a trained network to a model folder, and back."""
+
+from collections.abc import Iterable, Sequence
+
+import torch
+from tokenizers import Tokenizer
+
+from ..corpora.records import LabelledText
+from ..neural.model import SentimentModel
+from ..neural.storage import ModelFiles
+from .calibration import Calibration, fit_calibration, predict_targets
+from .graph import read_graph_weights, write_graph
+from .network import Network
+
+
+def export_model(
+    network: Network,
+    tokenizer: Tokenizer,
+    *,
+    languages: Sequence[str],
+    dev_corpora: Iterable[Sequence[LabelledText]],
+) -> ModelFiles:
+    """Quantise to int8, then calibrate that very model on the dev corpora, if there are any."""
+    graph = write_graph(network)
+    heads = {
+        name: weight.cpu().numpy()
+        for name, weight in network.state_dict().items()
+        if name.startswith(("sentiment.", "entity."))
+    }
+
+    def pack(calibration: Calibration) -> ModelFiles:
+        meta = {"languages": list(languages), **calibration._asdict()}
+        return ModelFiles.pack(graph, tokenizer.to_str(), heads, meta)
+
+    uncalibrated = SentimentModel(pack(Calibration()))
+    predictions = [predict_targets(uncalibrated, corpus) for corpus in dev_corpora]
+    return pack(fit_calibration(predictions)) if predictions else uncalibrated.files
+
+
+def import_model(files: ModelFiles) -> tuple[Network, Tokenizer]:
+    """Dequantise a model for further training. Its calibration is left behind."""
+    heads = {name: torch.tensor(array) for name, array in files.read_heads().items()}
+    network = Network({**read_graph_weights(files.encoder), **heads})
+    return network, Tokenizer.from_buffer(files.tokenizer)

@@ -1,0 +1,109 @@
+"""The int8 ONNX graph of a network: writing it, and reading the weights back.
+
+The graph is written directly in ONNX Runtime's fused operators. It takes the ids of one text
+and returns hidden states; the heads are stored beside it.
+"""
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+
+from .network import HEAD_SIZE, NORM_EPSILON, Network
+
+_FUSED = "com.microsoft"
+_SCALE = ".scale"
+# CPUs without VNNI add pairs of products in 16 bits, which 8-bit weights can overflow.
+_MATRIX_LIMIT = 63
+_EMBEDDING_LIMIT = 127
+
+
+class _Builder:
+    def __init__(self, network: Network) -> None:
+        self.weights = {name: w.cpu().numpy() for name, w in network.state_dict().items()}
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def node(self, kind: str, *inputs: str, **attributes: object) -> str:
+        output = f"{kind}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))  # type: ignore[arg-type]
+        return output
+
+    def constant(self, name: str, array: np.ndarray) -> str:
+        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        return name
+
+    def weight(self, name: str) -> str:
+        return self.constant(name, self.weights[name])
+
+    def embed(self, name: str, indices: str) -> str:
+        levels, scales = _quantise(self.weights[name], _EMBEDDING_LIMIT)
+        rows = self.node("Gather", self.constant(name, levels), indices)
+        row_scales = self.node("Gather", self.constant(name + _SCALE, scales), indices)
+        return self.node("Mul", self.node("Cast", rows, to=TensorProto.FLOAT), row_scales)
+
+    def linear(self, name: str, hidden: str) -> str:
+        levels, scales = _quantise(self.weights[f"{name}.weight"], _MATRIX_LIMIT)
+        matrix = self.constant(f"{name}.weight", levels.T)
+        scale = self.constant(f"{name}.weight{_SCALE}", scales.ravel())
+        bias = self.weight(f"{name}.bias")
+        return self.node("DynamicQuantizeMatMul", hidden, matrix, scale, "", bias, domain=_FUSED)
+
+    def add_and_norm(self, name: str, left: str, right: str) -> str:
+        gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
+        # Two nodes, because the fused SkipLayerNormalization is several times slower.
+        total = self.node("Add", left, right)
+        return self.node("LayerNormalization", total, gain, bias, epsilon=NORM_EPSILON)
+
+    def layer(self, name: str, hidden: str) -> str:
+        n_heads = len(self.weights[f"{name}.qkv.bias"]) // (3 * HEAD_SIZE)
+        parts = [f"{name}.{part}" for part in ("query", "key", "value")]
+        stacked = self.linear(f"{name}.qkv", hidden)
+        self.nodes.append(helper.make_node("Split", [stacked], parts, axis=2, num_outputs=3))
+        context = self.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=n_heads)
+        hidden = self.add_and_norm(f"{name}.mix_norm", hidden, self.linear(f"{name}.mix", context))
+        units = self.node("Gelu", self.linear(f"{name}.up", hidden), domain=_FUSED)
+        return self.add_and_norm(f"{name}.down_norm", hidden, self.linear(f"{name}.down", units))
+
+
+def write_graph(network: Network) -> bytes:
+    """Weights are quantised per output channel; activations per text, when it is run."""
+    builder = _Builder(network)
+    hidden = builder.add_and_norm(
+        "input_norm",
+        builder.embed("pieces.weight", "ids"),
+        builder.embed("positions.weight", "positions"),
+    )
+    for i in range(len(network.layers)):
+        hidden = builder.layer(f"layers.{i}", hidden)
+    builder.nodes[-1].output[0] = "hidden"
+    width = network.pieces.embedding_dim
+    graph = helper.make_graph(
+        builder.nodes,
+        "encoder",
+        [
+            helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"])
+            for n in ("ids", "positions")
+        ],
+        [helper.make_tensor_value_info("hidden", TensorProto.FLOAT, [1, "n", width])],
+        builder.constants,
+    )
+    opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+
+
+def read_graph_weights(graph: bytes) -> dict[str, torch.Tensor]:
+    """The encoder's part of a network's state dict, dequantised."""
+    constants = onnx.load_from_string(graph).graph.initializer
+    arrays = {constant.name: numpy_helper.to_array(constant) for constant in constants}
+    for name in [name for name, array in arrays.items() if array.dtype == np.int8]:
+        scales = arrays.pop(name + _SCALE)
+        restored = arrays[name] * scales
+        # Matrices are stored transposed, with a flat vector of scales.
+        arrays[name] = restored.T if scales.ndim == 1 else restored
+    return {name: torch.tensor(array) for name, array in arrays.items()}
+
+
+def _quantise(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    scales = np.maximum(np.abs(matrix).max(1, keepdims=True), 1e-8) / np.float32(limit)
+    return np.round(matrix / scales).astype(np.int8), scales

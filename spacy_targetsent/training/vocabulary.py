@@ -1,0 +1,66 @@
+"""Cut a multilingual Unigram vocabulary down to what English and Spanish posts need."""
+
+import json
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from ..labels import SIGILS
+from ..neural.pieces import SPECIAL_PIECES, UNKNOWN_ID
+from ..text import normalise
+
+_SOURCE_SPECIALS = ("<s>", "</s>", "<unk>")
+_EMOJI = (*range(0x2600, 0x27C0), *range(0x1F300, 0x1F650), *range(0x1F900, 0x1FB00))
+
+
+def prune_vocabulary(
+    source: Tokenizer, texts: Iterable[str], n_frequent: int
+) -> tuple[Tokenizer, list[list[int]]]:
+    """Keep the most frequent pieces and every Latin character and symbol; add missing emoji.
+
+    Returns the new tokenizer and, for each of its pieces, the source pieces whose mean
+    embedding it starts from. A new emoji starts from the words of its Unicode name.
+    """
+    source_model = json.loads(source.to_str())["model"]
+    if source_model["type"] != "Unigram":
+        raise ValueError(f"The base model needs a Unigram tokenizer, not {source_model['type']}.")
+    source.no_padding()
+    source.no_truncation()
+    word_counts = Counter(word for text in texts for word in normalise(text).text.split())
+    piece_counts: Counter[int] = Counter()
+    for word, count in word_counts.items():
+        for piece_id in source.encode(word, add_special_tokens=False).ids:
+            piece_counts[piece_id] += count
+    frequent = {piece_id for piece_id, _ in piece_counts.most_common(n_frequent)}
+
+    vocabulary = [(piece, 0.0) for piece in SPECIAL_PIECES]
+    origins = [[source.token_to_id(piece)] for piece in _SOURCE_SPECIALS]
+    for piece_id, (piece, score) in enumerate(source_model["vocab"]):
+        wanted = piece_id in frequent or _is_basic_character(piece)
+        if wanted and piece not in _SOURCE_SPECIALS and not _hides_sigil(piece):
+            vocabulary.append((piece, score))
+            origins.append([piece_id])
+    lowest_score = min(score for _, score in vocabulary)
+    for emoji in map(chr, _EMOJI):
+        name = unicodedata.name(emoji, "").lower()
+        if name and source.token_to_id(emoji) is None:
+            vocabulary.append((emoji, lowest_score))
+            origins.append(source.encode(name, add_special_tokens=False).ids)
+
+    tokenizer = Tokenizer(models.Unigram(vocabulary, unk_id=UNKNOWN_ID))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]
+    )
+    return tokenizer, origins
+
+
+def _is_basic_character(piece: str) -> bool:
+    return len(piece) == 1 and (ord(piece) < 0x250 or unicodedata.category(piece)[0] in "SP")
+
+
+def _hides_sigil(piece: str) -> bool:
+    """A piece such as ".@" would put the start of a name inside a piece."""
+    bare = piece.removeprefix("▁")
+    return len(bare) > 1 and any(sigil in bare for sigil in SIGILS)
