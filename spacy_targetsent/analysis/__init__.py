@@ -1,0 +1,1 @@
+"""From a user's table of posts to results, evidence and a report."""

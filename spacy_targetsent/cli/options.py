@@ -1,0 +1,33 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..analysis.tables import Format
+
+
+def _column(role: str) -> typer.models.OptionInfo:
+    return typer.Option(help=f"The column with the {role}, if that is not obvious.")
+
+
+TextColumn = Annotated[str | None, _column("text")]
+DateColumn = Annotated[str | None, _column("date")]
+AuthorColumn = Annotated[str | None, _column("author")]
+IdColumn = Annotated[str | None, _column("id")]
+
+FileFormat = Annotated[
+    Format | None, typer.Option("--format", help="How to read the file, if its name misleads.")
+]
+Encoding = Annotated[str | None, typer.Option(help="For other than UTF-8, UTF-16 or Windows-1252.")]
+Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook that has several.")]
+DayFirst = Annotated[
+    bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")
+]
+
+Lang = Annotated[str, typer.Option(help="The language of the texts: en or es.")]
+Threads = Annotated[int | None, typer.Option(min=1, help="Threads for the model. [default: all]")]
+DataFolder = Annotated[
+    Path, typer.Argument(exists=True, file_okay=False, help="The folder of public corpora.")
+]
