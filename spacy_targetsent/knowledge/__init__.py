@@ -1,0 +1,1 @@
+"""Learning a target from unlabelled posts (Kaewpitakkun & Shirai 2016)."""

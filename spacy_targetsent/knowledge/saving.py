@@ -1,0 +1,49 @@
+"""Saving and loading for the components whose whole state is plain data."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from spacy.pipeline import Pipe
+
+FORMAT_VERSION = 1
+_FILE_NAME = "state.json"
+
+_Self = TypeVar("_Self", bound="JsonPipe")
+
+
+class JsonPipe(Pipe):
+    """A component saved as one JSON file. Names go there because spaCy's config alters "$"."""
+
+    name: str
+
+    def get_state(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return json.dumps({"format": FORMAT_VERSION, **self.get_state()}).encode()
+
+    def from_bytes(self: _Self, data: bytes, *, exclude: Iterable[str] = ()) -> _Self:
+        try:
+            state = json.loads(data)
+            version = state["format"]
+            if version == FORMAT_VERSION:
+                self.set_state(state)
+                return self
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(f"The saved {self.name} is damaged: {error!r}") from error
+        raise ValueError(
+            f"The saved {self.name} has format {version!r}, and this release reads format "
+            f"{FORMAT_VERSION}. If a later release saved it, upgrade spacy-targetsent."
+        )
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        (Path(path) / _FILE_NAME).write_bytes(self.to_bytes())
+
+    def from_disk(self: _Self, path: str | Path, *, exclude: Iterable[str] = ()) -> _Self:
+        return self.from_bytes((Path(path) / _FILE_NAME).read_bytes())
