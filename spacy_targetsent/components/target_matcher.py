@@ -35,27 +35,34 @@ class TargetMatcher(JsonPipe):
         self.name = name
         self.label = label
         self.targets = NameFinder()
-        self.related = NameFinder()
+        self.related: dict[str, NameFinder] = {}
 
     def add(self, name: str, aliases: Iterable[str] = (), *, related: Iterable[str] = ()) -> None:
         """Add a target. Aliases are mentions of it; related terms only help to score it."""
         self.targets.add(name, aliases)
         for term in [related] if isinstance(related, str) else related:
-            self.related.add(term)
+            self.related.setdefault(name, NameFinder()).add(term)
 
     def __call__(self, doc: Doc) -> Doc:
         text = doc.text
         targets = mention_spans(doc, self.targets.find(text), self.label)
-        # From here on no token is split, so the list of related terms cannot change a parse.
+        # Once the Doc has targets no token is split, so related terms cannot change its parse.
         doc.spans[TARGETS_KEY] = targets
         if targets:
             add_entities(doc, targets)
-        related = mention_spans(doc, self.related.find(text), "RELATED")
+        terms = [
+            mention._replace(name=name)
+            for name, finder in self.related.items()
+            for mention in finder.find(text)
+        ]
+        related = mention_spans(doc, sorted(terms), "RELATED")
         doc.spans[RELATED_KEY] = outside(related, targets)
         return doc
 
     def get_state(self) -> dict[str, Any]:
-        return {"targets": self.targets.spellings, "related": self.related.spellings}
+        related = {name: list(finder.spellings) for name, finder in self.related.items()}
+        return {"targets": self.targets.spellings, "related": related}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self.targets, self.related = NameFinder(state["targets"]), NameFinder(state["related"])
+        self.targets = NameFinder(state["targets"])
+        self.related = {name: NameFinder(terms) for name, terms in state["related"].items()}

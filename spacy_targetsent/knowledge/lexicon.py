@@ -66,22 +66,14 @@ class Lexicon:
         if format not in FORMATS:
             raise ValueError(f"The lexicon format is one of {', '.join(FORMATS)}, not {format!r}.")
         parse, expected = FORMATS[format]
-        opener = gzip.open if str(path).endswith(".gz") else open
         entries: list[Entry] = []
-        try:
-            with opener(path, "rt", encoding="utf-8-sig") as file:
-                lines = [line.strip() for line in file]
-        except UnicodeDecodeError as error:
-            raise ValueError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
-        for number, line in enumerate(lines, 1):
-            # "#fail" is a word, and "# fail" a comment.
-            if line and line.split()[0] != "#":
-                try:
-                    entries += parse(line)
-                except (KeyError, ValueError) as error:
-                    raise ValueError(
-                        f"Line {number} of {path} is {line[:60]!r}; expected {expected}."
-                    ) from error
+        for number, line in numbered_lines(path):
+            try:
+                entries += parse(line)
+            except (KeyError, ValueError) as error:
+                raise ValueError(
+                    f"Line {number} of {path} is {line[:60]!r}; expected {expected}."
+                ) from error
         return cls.from_entries(entries)
 
     def score(self, form: str, lemma: str = "", pos: str = ANY_POS) -> float | None:
@@ -121,6 +113,18 @@ def sentiwordnet() -> Lexicon:
     return Lexicon.read(SENTIWORDNET_TABLE)
 
 
+def numbered_lines(path: str | Path) -> list[tuple[int, str]]:
+    """The lines of a word list, without empty ones and comments."""
+    opener = gzip.open if str(path).endswith(".gz") else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            lines = list(enumerate(map(str.strip, file), 1))
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
+    # "#fail" is a word, and "# fail" a comment.
+    return [(number, line) for number, line in lines if line and line.split()[0] != "#"]
+
+
 def _key(word: str) -> str:
     return fold(word).replace("_", " ")
 
@@ -129,8 +133,8 @@ def _parse_tsv(line: str) -> list[Entry]:
     cells = line.split("\t") if "\t" in line else line.rsplit(maxsplit=1)
     word, value, *pos = filter(None, map(str.strip, cells))
     score = _LABEL_SCORES[value.lower()] if value.isalpha() else float(value)
-    if pos and pos[0].upper() not in UNIVERSAL_POS:
-        raise ValueError(pos[0])
+    if not math.isfinite(score) or (pos and pos[0].upper() not in UNIVERSAL_POS):
+        raise ValueError(line)
     return [Entry(word, score, pos[0].upper() if pos else ANY_POS)]
 
 

@@ -15,6 +15,10 @@ _LETTER = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _ADDRESS = r"(?<![\w.+@-])[\w.+-]*\w@\w[\w-]*(?:\.[a-z]{2,})+"
 # A name starts where one of these does, so never inside a word or a handle.
 _STARTS = re.compile(rf"(?P<address>{_ADDRESS})|@[a-z0-9_]+|{_LETTER}+(?:_+{_LETTER}+)*|\S")
+_END = re.compile(rf"(?<!{_LETTER})|(?!_*{_LETTER})")
+# A model number may follow a name (iPad2), though not in a handle, which is another account.
+_END_BEFORE_NUMBER = re.compile(rf"{_END.pattern}|\d")
+_HANDLE_END = re.compile(r"(?<![a-z0-9])|(?![a-z0-9_])")
 _PARTS = re.compile(r"[^\W\d_]+|\d+|[\s_‐–-]+|.")
 _GAP = r"[\s_‐–-]*"
 _URL = re.compile(URL)
@@ -34,27 +38,27 @@ class NameFinder:
     A spelling that begins with one of those signs matches only with that sign.
     """
 
-    def __init__(self, spellings: Mapping[str, Iterable[str]] | None = None) -> None:
+    def __init__(self, names: Mapping[str, Iterable[str]] | Iterable[str] = ()) -> None:
         self.spellings: dict[str, list[str]] = {}
-        # By the first word of the spelling, so that the number of names costs no time.
-        self._patterns: dict[str, list[tuple[re.Pattern[str], str]]] = {}
-        self._first_lengths: list[int] = []
-        for name, its_spellings in (spellings or {}).items():
-            self.add(name, its_spellings)
+        # Indexed, so that the number of names costs no time.
+        self._by_first_word: dict[str, list[tuple[_Spelling, str]]] = {}
+        self._first_lengths: set[int] = set()
+        for name in names:
+            self.add(name, names[name] if isinstance(names, Mapping) else ())
 
     def add(self, name: str, aliases: Iterable[str] = ()) -> None:
         if isinstance(aliases, str):
             aliases = [aliases]
         known = self.spellings.get(name, [])
         new = [spelling for spelling in dict.fromkeys([name, *aliases]) if spelling not in known]
-        for first, pattern in [_compile(spelling) for spelling in new]:
-            self._patterns.setdefault(first, []).append((pattern, name))
-            self._first_lengths = sorted({*self._first_lengths, len(first)})
+        for spelling in list(map(_Spelling, new)):
+            self._by_first_word.setdefault(spelling.first_word, []).append((spelling, name))
+            self._first_lengths.add(len(spelling.first_word))
         self.spellings[name] = known + new
 
     def find(self, text: str) -> list[Mention]:
         """Mentions in text order. One that lies inside a longer one is left out."""
-        if not self._patterns:
+        if not self.spellings:
             return []
         plain = _plain(text)
         mentions = []
@@ -70,11 +74,45 @@ class NameFinder:
         return mentions
 
     def _matches(self, text: str, start: int) -> Iterator[tuple[int, str]]:
-        first = start + (text[start] in SIGILS)
+        sign = text[start] if text[start] in SIGILS else ""
+        first = start + len(sign)
         for length in self._first_lengths:
-            for pattern, name in self._patterns.get(text[first : first + length], ()):
-                if match := pattern.match(text, start):
-                    yield match.end(), name
+            for spelling, name in self._by_first_word.get(text[first : first + length], ()):
+                if end := spelling.match(text, first, sign):
+                    yield end, name
+
+
+class _Spelling:
+    """One way to write a name, matched against plain text."""
+
+    def __init__(self, spelling: str) -> None:
+        plain = _plain(spelling).text.strip()
+        self.sign = plain[0] if plain.startswith(tuple(SIGILS)) else ""
+        body = plain[len(self.sign) :].strip()
+        if not body or body[0] in SIGILS or _URL.search(spelling):
+            raise ValueError(f"{spelling!r} cannot be matched: give a name, such as 'Burger King'.")
+        parts = _PARTS.findall(body)
+        self.first_word = parts[0]
+        written = re.escape(parts[0]) + "".join(
+            map(_part_pattern, parts, parts[1:], [*parts[2:], ""])
+        )
+        if len(body) > 4 and re.search("[a-z]s$", body):
+            # People write McDonalds and McDonald's alike.
+            written = written[:-1] + "'?s"
+            self.first_word = self.first_word[: len(body) - 1]
+        self._written = self._tagged = re.compile(written)
+        if len(words := [part for part in parts if part.isalnum()]) > 1:
+            # Handles and hashtags cannot hold punctuation: #ATT, @BenJerrys.
+            self._tagged = re.compile(f"{written}|{'_?'.join(words)}")
+        self._end = _END_BEFORE_NUMBER if len(parts[-1]) > 2 and parts[-1].isalpha() else _END
+
+    def match(self, text: str, start: int, sign: str) -> int | None:
+        """Where the name ends, if it begins at `start`, after `sign`."""
+        match = (self._tagged if sign else self._written).match(text, start)
+        if not match or self.sign not in ("", sign):
+            return None
+        is_whole = (_HANDLE_END if sign == "@" else self._end).match(text, match.end())
+        return match.end() if is_whole else None
 
 
 def _plain(text: str) -> Normalised:
@@ -86,38 +124,6 @@ def _plain(text: str) -> Normalised:
     return Normalised(
         "".join(folded), np.repeat(plain.starts, lengths), np.repeat(plain.ends, lengths)
     )
-
-
-def _compile(spelling: str) -> tuple[str, re.Pattern[str]]:
-    """A spelling's first word, and its pattern for plain text."""
-    plain = _plain(spelling).text.strip()
-    sign = plain[0] if plain.startswith(tuple(SIGILS)) else ""
-    body = plain[len(sign) :].strip()
-    if not body or body[0] in SIGILS or _URL.search(spelling):
-        raise ValueError(f"{spelling!r} cannot be matched: give a name, such as 'Burger King'.")
-    parts = _PARTS.findall(body)
-    written = re.escape(parts[0]) + "".join(
-        _part_pattern(before, part, after)
-        for before, part, after in zip(parts, parts[1:], [*parts[2:], ""], strict=False)
-    )
-    first = parts[0]
-    if len(body) > 4 and re.search("[a-z]s$", body):
-        # People write McDonalds and McDonald's alike.
-        written = written[:-1] + "'?s"
-        first = first[: len(body) - 1]
-    # Handles and hashtags cannot hold punctuation: #ATT, @BenJerrys.
-    words = [part for part in parts if part.isalnum()]
-    tagged = f"(?:{written}|{'_?'.join(words)})" if len(words) > 1 else written
-    # A model number may follow a name (iPad2), though not in a handle, which is another account.
-    follower = rf"(?!\d){_LETTER}" if len(parts[-1]) > 2 and parts[-1].isalpha() else _LETTER
-    end = rf"(?:(?<!{_LETTER})|(?!{follower}|_+{_LETTER}))"
-    forms = {
-        "@": rf"@{tagged}(?![a-z0-9_]){end}",
-        "#": rf"#{tagged}{end}",
-        "$": rf"\${tagged}{end}",
-        "": rf"{written}{end}",
-    }
-    return first, re.compile(forms[sign] if sign else "|".join(forms.values()))
 
 
 def _part_pattern(before: str, part: str, after: str) -> str:

@@ -12,10 +12,11 @@ from ..text import HTML_ENTITY, URL
 from .lexicon import Lexicon
 from .words import fold, shorten_repeats
 
-NEGATIONS = frozenset(
-    {"not", "n't", "nt", "no", "never", "none", "nothing", "nobody", "nowhere", "neither", "nor"}
-    | {"cannot", "without", "ni", "nunca", "jamas", "nada", "nadie", "sin", "tampoco"}
-)
+_NEGATIONS = {
+    "en": {"not", "n't", "nt", "no", "never", "none", "nothing", "nobody", "nowhere", "neither"}
+    | {"nor", "cannot", "without"},
+    "es": {"no", "ni", "nunca", "jamas", "nada", "nadie", "sin", "tampoco"},
+}
 
 _URL = re.compile(URL)
 _NOT_A_WORD = re.compile(rf"{URL}|{HTML_ENTITY}")
@@ -38,10 +39,12 @@ class Post:
     heads: tuple[int, ...]
     # False for stop words, URLs and spaces. They stay in the lists to keep the tree whole.
     kept: tuple[bool, ...]
+    negates: tuple[bool, ...]
 
     @classmethod
     def from_doc(cls, doc: Doc) -> "Post":
         text, lang = doc.text, doc.lang_
+        negations = _NEGATIONS.get(lang, set())
         skipped = {i for match in _NOT_A_WORD.finditer(text) for i in range(*match.span())}
         forms, lemmas, kept = [], [], []
         for token in doc:
@@ -53,7 +56,7 @@ class Post:
                 form = lemma = "#" + form
             forms.append(intern(form))
             lemmas.append(intern(lemma))
-            is_stop = token.is_stop and not is_hashtag and form not in NEGATIONS
+            is_stop = token.is_stop and not is_hashtag and form not in negations
             kept.append(not (is_stop or token.is_space or token.idx in skipped))
         is_parsed = doc.has_annotation("DEP")
         return cls(
@@ -64,6 +67,7 @@ class Post:
             tuple(intern(token.pos_) for token in doc),
             tuple(token.head.i if is_parsed else max(token.i - 1, 0) for token in doc),
             tuple(kept),
+            tuple(form in negations for form in forms),
         )
 
     def tokens_at(self, offsets: Iterable[Sequence]) -> list[range]:

@@ -24,10 +24,10 @@ class JsonPipe(Pipe):
     def set_state(self, state: dict[str, Any]) -> None:
         raise NotImplementedError
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+    def to_json(self) -> bytes:
         return json.dumps({"format": FORMAT_VERSION, **self.get_state()}).encode()
 
-    def from_bytes(self: _Self, data: bytes, *, exclude: Iterable[str] = ()) -> _Self:
+    def from_json(self: _Self, data: bytes) -> _Self:
         try:
             state = json.loads(data)
             version = state["format"]
@@ -41,9 +41,15 @@ class JsonPipe(Pipe):
             f"{FORMAT_VERSION}. If a later release saved it, upgrade spacy-targetsent."
         )
 
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self.to_json()
+
+    def from_bytes(self: _Self, data: bytes, *, exclude: Iterable[str] = ()) -> _Self:
+        return self.from_json(data)
+
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        (Path(path) / _FILE_NAME).write_bytes(self.to_bytes())
+        (Path(path) / _FILE_NAME).write_bytes(self.to_json())
 
     def from_disk(self: _Self, path: str | Path, *, exclude: Iterable[str] = ()) -> _Self:
-        return self.from_bytes((Path(path) / _FILE_NAME).read_bytes())
+        return self.from_json((Path(path) / _FILE_NAME).read_bytes())

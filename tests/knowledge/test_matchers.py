@@ -76,7 +76,7 @@ def test_groups_and_entities(nlp):
         ("apple music", "Apple Music"),
     ]
     assert [(entity.text, entity.id_) for entity in doc.ents] == named(doc, "targets")
-    assert named(doc, "related") == [("battery", "battery")]
+    assert named(doc, "related") == [("battery", "Apple")]
     assert named(doc, "competitors") == [("Galaxy", "Samsung")]
 
 

@@ -1,0 +1,137 @@
+"""From unlabelled posts to a pipeline for one target."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..neural.model import bundled_model
+from .learning import Knowledge, learn_knowledge, training_data
+from .lexicon import Lexicon, sentiwordnet
+from .list_files import write_lists
+from .pile import Parsed, RawPost, gather, parse_posts
+from .recipe import DEFAULT, Recipe
+from .svm import train_classifier
+
+DEFAULT_PIPELINE = "en_core_web_sm"
+# Entity recognition is slow and not needed. The rest would come from an earlier adaptation.
+_LEFT_OUT = (
+    "ner",
+    "target_matcher",
+    "competitor_matcher",
+    "target_lexicon",
+    "target_scorer",
+    "target_svm",
+    "target_sentiment",
+)
+
+
+@dataclass
+class Adaptation:
+    """A trained pipeline, with an account of how it came about."""
+
+    nlp: Language
+    knowledge: Knowledge
+    # What the posts' words were compared with to find the terms.
+    compared_with: str
+    n_naming: int
+    n_distinct: int
+    # The training posts, by their first label and their label after Algorithms 1 and 2.
+    labels: Mapping[tuple[str, str], int]
+
+    def to_disk(self, folder: str | Path) -> None:
+        """Write the pipeline, with the three lists beside it."""
+        self.nlp.to_disk(folder)
+        write_lists(Path(folder), self.knowledge)
+
+
+def adapt(
+    posts: Iterable[str | RawPost],
+    target: str,
+    aliases: Iterable[str] = (),
+    *,
+    recipe: Recipe = DEFAULT,
+    pipeline: str | Path = DEFAULT_PIPELINE,
+    background: Iterable[str | RawPost] | None = None,
+    base_lexicon: Lexicon | None = None,
+    add_on: Lexicon | None = None,
+    related: Sequence[str] | None = None,
+    competitors: Sequence[str] | None = None,
+    threads: int | None = None,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Adaptation:
+    """Learn a target's lists, apart from those that are given, and train its classifier."""
+    nlp = load_parser(pipeline)
+    lang = str(nlp.lang)
+    _check_language(lang, recipe, base_lexicon)
+    base = sentiwordnet() if base_lexicon is None else base_lexicon
+    model = bundled_model() if recipe.needs_model else None
+    matcher: Any = nlp.get_pipe("target_matcher")
+    matcher.add(target, aliases)
+
+    def parse(texts: list[str]) -> Iterator[Parsed]:
+        for done, parsed in enumerate(parse_posts(texts, nlp, model, threads), 1):
+            on_progress(done, len(texts))
+            yield parsed
+
+    pile = gather(list(_raw(posts)), matcher.targets, parse, recipe)
+    knowledge, compared_with = learn_knowledge(
+        pile,
+        recipe,
+        base,
+        lang,
+        background=None if background is None else _raw(background),
+        add_on=add_on,
+        related=related,
+        competitors=competitors,
+    )
+    evidence, labels = training_data(pile, knowledge, recipe)
+    classifier = train_classifier(evidence, labels, recipe)
+
+    matcher.add(target, related=knowledge.related)
+    rivals: Any = nlp.add_pipe("competitor_matcher")
+    for competitor in knowledge.competitors:
+        rivals.add(competitor)
+    lexicon: Any = nlp.add_pipe("target_lexicon")
+    lexicon.base, lexicon.add_on = base, knowledge.add_on
+    nlp.add_pipe("target_scorer", config={"negation": recipe.negation})
+    svm: Any = nlp.add_pipe("target_svm")
+    svm.target, svm.classifier = target, classifier
+    svm.model = model if classifier.needs_model else None
+    if "author" in recipe.features:
+        svm.authors = pile.authors
+    changes = Counter(zip((sample.label for sample in pile.training), labels, strict=True))
+    return Adaptation(nlp, knowledge, compared_with, pile.n_naming, len(pile.samples), changes)
+
+
+def load_parser(pipeline: str | Path) -> Language:
+    """A spaCy pipeline for tags, lemmas and the parse, with an empty `target_matcher` first."""
+    name = str(pipeline)
+    if not (name.startswith("blank:") or spacy.util.is_package(name) or Path(name).is_dir()):
+        raise ValueError(
+            f"The spaCy pipeline {name} is not installed. Get it with `python -m spacy download "
+            f"{name}`, or choose another: a package, a folder, or blank:en to do without a parser."
+        )
+    nlp = spacy.load(name, exclude=_LEFT_OUT)
+    nlp.add_pipe("target_matcher", first=True)
+    return nlp
+
+
+def _check_language(lang: str, recipe: Recipe, base_lexicon: Lexicon | None) -> None:
+    if lang == "en":
+        return
+    if recipe.labeller == "vader" or lang not in bundled_model().languages:
+        raise ValueError(
+            f"The pipeline's language is {lang!r}, and nothing here can label such posts: "
+            "VADER (the paper's recipe) reads English, and the bundled model also Spanish."
+        )
+    if not base_lexicon:
+        raise ValueError(f"SentiWordNet is English: give a base lexicon for {lang!r}.")
+
+
+def _raw(posts: Iterable[str | RawPost]) -> Iterator[RawPost]:
+    return (RawPost(post) if isinstance(post, str) else post for post in posts)

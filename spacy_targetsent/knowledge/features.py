@@ -1,0 +1,67 @@
+"""A post as the classifier sees it (section 3.6)."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..labels import SENTIMENTS
+from ..spans import offsets_of
+from .posts import Post
+from .scoring import SentimentWord
+
+if TYPE_CHECKING:
+    from ..neural.decoding import Reading
+    from ..neural.model import SentimentModel
+
+
+class Evidence(NamedTuple):
+    """All that is known of one post and its target."""
+
+    post: Post
+    words: Sequence[SentimentWord]
+    # How many of the author's other posts have each label.
+    author_counts: Sequence[int]
+    model_probs: np.ndarray | None
+
+
+def read_docs(
+    model: "SentimentModel | None", docs: Sequence[Doc], threads: int | None
+) -> Iterable["Reading | None"]:
+    return model.read([doc.text for doc in docs], threads) if model else [None] * len(docs)
+
+
+def model_probs(reading: "Reading | None", mentions: Iterable[Span]) -> np.ndarray | None:
+    return reading.sentiment(offsets_of(mentions)).mean(0) if reading else None
+
+
+def extract_features(evidence: Evidence, groups: Collection[str]) -> dict[str, float]:
+    """Features by name. Saved weights go by these names, so they must never change."""
+    features: dict[str, float] = {}
+    post = evidence.post
+    if "words" in groups:
+        for lemma, tag, is_kept in zip(post.lemmas, post.tags, post.kept, strict=True):
+            if is_kept:
+                features[f"word:{lemma}"] = features[f"pos:{tag}"] = 1.0
+    if "on-target" in groups:
+        features |= _sums("on-target", [word.on_target_score for word in evidence.words])
+    if "lexicon" in groups:
+        features |= _sums("lexicon", [word.score for word in evidence.words])
+    if "author" in groups:
+        total = max(1, sum(evidence.author_counts))
+        features |= _by_label("author", [count / total for count in evidence.author_counts])
+    if "model" in groups and evidence.model_probs is not None:
+        features |= _by_label("model", evidence.model_probs.tolist())
+    return features
+
+
+def _sums(group: str, scores: Sequence[float]) -> dict[str, float]:
+    return {
+        f"{group}:positive": sum(score for score in scores if score > 0),
+        f"{group}:negative": sum(score for score in scores if score < 0),
+    }
+
+
+def _by_label(group: str, values: Sequence[float]) -> dict[str, float]:
+    return {f"{group}:{label}": value for label, value in zip(SENTIMENTS, values, strict=True)}

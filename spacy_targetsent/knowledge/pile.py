@@ -1,0 +1,138 @@
+"""A user's posts, cleaned, parsed once and labelled as wholes."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from spacy.language import Language
+from spacy.util import minibatch
+
+from ..labels import NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS, TARGETS_KEY
+from ..text import normalise
+from .authors import AuthorHistory
+from .features import model_probs, read_docs
+from .names import NameFinder
+from .posts import Post, content_key, has_url, is_retweet
+from .recipe import Recipe
+
+if TYPE_CHECKING:
+    from ..neural.model import SentimentModel
+
+MIN_POSTS = 50
+_BATCH = 256
+
+
+class RawPost(NamedTuple):
+    text: str
+    author: str | None = None
+    date: datetime | None = None
+
+
+class Parsed(NamedTuple):
+    """A post that names the target. `model_probs` is the model's mean over its mentions."""
+
+    post: Post
+    mentions: list[range]
+    model_probs: np.ndarray | None
+
+
+class Sample(NamedTuple):
+    raw: RawPost
+    parsed: Parsed
+    # Of the whole post from VADER, or toward the target from the model.
+    label: str
+
+
+@dataclass
+class Pile:
+    """The distinct posts that name the target, and those that do not."""
+
+    # With copies and retweets.
+    n_naming: int
+    samples: list[Sample]
+    # The samples left to learn sentiment from.
+    training: list[Sample]
+    others: list[RawPost]
+    authors: AuthorHistory
+
+
+def parse_posts(
+    texts: Iterable[str], nlp: Language, model: "SentimentModel | None", threads: int | None
+) -> Iterator[Parsed]:
+    """Run a pipeline that begins with `target_matcher`, keeping no Doc."""
+    for docs in minibatch(nlp.pipe(texts, batch_size=_BATCH), _BATCH):
+        for doc, reading in zip(docs, read_docs(model, docs, threads), strict=True):
+            spans = doc.spans[TARGETS_KEY]
+            mentions = [range(span.start, span.end) for span in spans]
+            yield Parsed(Post.from_doc(doc), mentions, model_probs(reading, spans))
+
+
+def gather(
+    posts: Sequence[RawPost],
+    finder: NameFinder,
+    parse: Callable[[list[str]], Iterable[Parsed]],
+    recipe: Recipe,
+) -> Pile:
+    """Sort the posts by whether they name the finder's one target, and parse those that do."""
+    (target,) = finder.spellings
+    naming: list[RawPost] = []
+    others: list[RawPost] = []
+    for post in posts:
+        (naming if finder.find(post.text) else others).append(post)
+    if not naming:
+        raise ValueError(
+            f"None of the {len(posts):,} posts names {target!r}. Check the spelling and the text "
+            "column, or add the forms that people write as aliases."
+        )
+    kept = distinct(naming, recipe)
+    is_training = [not (recipe.drop_links and has_url(post.text)) for post in kept]
+    if sum(is_training) < MIN_POSTS:
+        raise ValueError(
+            f"Too few posts: {len(naming):,} name {target!r}, {sum(is_training)} are left after "
+            f"cleaning, and adapting needs {MIN_POSTS}. Collect more, add aliases, or use "
+            "`targetsent analyze --target`, which needs no training."
+        )
+    samples = [
+        Sample(raw, parsed, _post_label(parsed, recipe))
+        for raw, parsed in zip(kept, parse([post.text for post in kept]), strict=True)
+    ]
+    # A copy was not parsed, but it still tells of its own author.
+    labels = {content_key(sample.raw.text): sample.label for sample in samples}
+    authors = AuthorHistory()
+    for post in naming:
+        if post.author and not (recipe.drop_retweets and is_retweet(post.text)):
+            authors.add(post.author, post.text, labels[content_key(post.text)])
+    training = [sample for sample, is_used in zip(samples, is_training, strict=True) if is_used]
+    return Pile(len(naming), samples, training, distinct(others, recipe), authors)
+
+
+def distinct(posts: Iterable[RawPost], recipe: Recipe) -> list[RawPost]:
+    """One post for each content: an original if there is one, and without a link if possible."""
+    chosen: dict[str, RawPost] = {}
+    for post in sorted(posts, key=lambda post: (is_retweet(post.text), has_url(post.text))):
+        if not (recipe.drop_retweets and is_retweet(post.text)):
+            chosen.setdefault(content_key(post.text), post)
+    return list(chosen.values())
+
+
+def vader_label(text: str, threshold: float = Recipe.vader_threshold) -> str:
+    compound = _vader().polarity_scores(normalise(text).text)["compound"]
+    if not compound or abs(compound) < threshold:
+        return NEUTRAL
+    return POSITIVE if compound > 0 else NEGATIVE
+
+
+def _post_label(parsed: Parsed, recipe: Recipe) -> str:
+    if recipe.labeller == "model" and parsed.model_probs is not None:
+        return SENTIMENTS[parsed.model_probs.argmax()]
+    return vader_label(parsed.post.text, recipe.vader_threshold)
+
+
+@cache
+def _vader() -> Any:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    return SentimentIntensityAnalyzer()

@@ -1,0 +1,118 @@
+"""Training with liblinear (section 4.2)."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.sparse import csr_matrix
+from scipy.special import log_softmax
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.model_selection import StratifiedKFold
+from sklearn.svm import LinearSVC
+
+from ..labels import NEUTRAL, POSITIVE, SENTIMENTS
+from .classifier import Classifier, label_margins
+from .features import Evidence, extract_features
+from .recipe import Recipe
+
+_C_VALUES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
+
+
+class Fitted(NamedTuple):
+    svm: Any
+    # Each row's margins from the fold that did not train on it; shape (rows, SVMs).
+    held_out: np.ndarray
+
+
+def train_classifier(
+    posts: Sequence[Evidence], labels: Sequence[str], recipe: Recipe
+) -> Classifier:
+    check_classes(labels, recipe)
+    rows = balanced_rows(labels, recipe.seed) if recipe.balance == "sample" else range(len(labels))
+    vectoriser, matrix = vectorise((posts[row] for row in rows), recipe.features)
+    classes = np.array([SENTIMENTS.index(labels[row]) for row in rows])
+    if recipe.steps == 1:
+        fits = [fit_svm(matrix, classes, recipe)]
+        held_out = fits[0].held_out
+    else:
+        is_polar = classes != SENTIMENTS.index(NEUTRAL)
+        is_positive = classes == SENTIMENTS.index(POSITIVE)
+        fits = [
+            fit_svm(matrix, is_polar, recipe),
+            fit_svm(matrix[is_polar], is_positive[is_polar], recipe),
+        ]
+        held_out = np.column_stack([fits[0].held_out, fits[1].svm.decision_function(matrix)])
+        held_out[is_polar, 1] = fits[1].held_out[:, 0]
+    weights = np.vstack([fit.svm.coef_ for fit in fits]).T.round(6)
+    names = vectoriser.feature_names_
+    return Classifier(
+        features=list(recipe.features),
+        weights={name: row.tolist() for name, row in zip(names, weights, strict=True) if row.any()},
+        biases=np.concatenate([fit.svm.intercept_ for fit in fits]).tolist(),
+        scale=_likeliest_scale(label_margins(held_out), classes),
+        model_weight=recipe.model_weight,
+        negation=recipe.negation,
+    )
+
+
+def check_classes(labels: Sequence[str], recipe: Recipe) -> None:
+    counts = Counter(labels)
+    for label in SENTIMENTS:
+        if counts[label] < recipe.folds:
+            raise ValueError(
+                f"{counts[label]} of the {len(labels):,} training posts came out {label}, and each "
+                f"class needs {recipe.folds}. Collect more varied posts, or use "
+                "`targetsent analyze --target`, which needs no training."
+            )
+
+
+def balanced_rows(labels: Sequence[Any], seed: int) -> list[int]:
+    """A random sample with as many rows of each label as the rarest has."""
+    by_label = [np.flatnonzero(np.array(labels) == label) for label in sorted(set(labels))]
+    random, size = np.random.default_rng(seed), min(map(len, by_label))
+    return sorted(int(row) for rows in by_label for row in random.permutation(rows)[:size])
+
+
+def vectorise(posts: Iterable[Evidence], groups: Sequence[str]) -> tuple[Any, csr_matrix]:
+    vectoriser = DictVectorizer()
+    matrix = vectoriser.fit_transform(extract_features(post, groups) for post in posts)
+    # liblinear takes only 32-bit indices, which this constructor chooses.
+    parts = (matrix.data, matrix.indices, matrix.indptr)
+    return vectoriser, csr_matrix(parts, shape=matrix.shape)
+
+
+def fit_svm(matrix: csr_matrix, classes: np.ndarray, recipe: Recipe) -> Fitted:
+    """An L2-regularised L2-loss SVM, with the C that is most accurate in cross-validation."""
+
+    def fit(c: float, rows: Any) -> LinearSVC:
+        weights = "balanced" if recipe.balance == "weight" else None
+        svm = LinearSVC(C=c, dual=True, tol=0.01, class_weight=weights, random_state=recipe.seed)
+        with warnings.catch_warnings():
+            # A C too large to converge is judged by its accuracy, like any other.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            return svm.fit(matrix[rows], classes[rows])
+
+    splitter = StratifiedKFold(recipe.folds, shuffle=True, random_state=recipe.seed)
+    folds = list(splitter.split(matrix, classes))
+    order = np.concatenate([held for _, held in folds]).argsort()
+    trials = []
+    for c in _C_VALUES:
+        parts = [fit(c, rest).decision_function(matrix[held]) for rest, held in folds]
+        margins = np.concatenate(parts)[order]
+        predicted = margins.argmax(1) if margins.ndim == 2 else margins > 0
+        trials.append(((predicted == classes).mean(), c, margins.reshape(len(classes), -1)))
+    _, c, held_out = max(trials, key=lambda trial: trial[0])
+    return Fitted(fit(c, slice(None)), held_out)
+
+
+def _likeliest_scale(margins: np.ndarray, classes: np.ndarray) -> float:
+    """Temperature scaling, which calibrates the probabilities and changes no decision."""
+
+    def surprise(scale: float) -> float:
+        return -log_softmax(scale * margins, axis=1)[np.arange(len(classes)), classes].mean()
+
+    return float(minimize_scalar(surprise, bounds=(0.05, 20), method="bounded").x)

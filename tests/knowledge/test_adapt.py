@@ -1,0 +1,176 @@
+import csv
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import spacy
+from spacy.training import Example
+
+from spacy_targetsent.cli.adapt import adapt as adapt_command
+from spacy_targetsent.extensions import scored_spans
+from spacy_targetsent.knowledge.adaptation import adapt
+from spacy_targetsent.knowledge.classifier import label_margins
+from spacy_targetsent.knowledge.lexicon import Lexicon
+from spacy_targetsent.knowledge.pile import parse_posts
+from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
+from spacy_targetsent.knowledge.svm import balanced_rows
+
+TEXTS = {
+    "I love the great screen of my #Zentra": "positive",
+    ".@Zentra I hate this terrible battery, Zentra's so laggy": "negative",
+    "The Zentra charger comes on Tuesday": "neutral",
+}
+RECIPES = {"default": DEFAULT, "paper": PAPER, "two steps": replace(PAPER, steps=2)}
+
+
+@pytest.fixture(scope="module")
+def adaptations(posts, tagger):
+    return {
+        name: adapt(posts, "Zentra", recipe=recipe, pipeline=tagger, threads=1)
+        for name, recipe in RECIPES.items()
+    }
+
+
+@pytest.fixture(params=RECIPES)
+def adapted(adaptations, request):
+    return adaptations[request.param]
+
+
+def probabilities(docs):
+    return [[span._.sentiment_probs for span in scored_spans(doc)] for doc in docs]
+
+
+def test_every_mention_gets_the_posts_label(adapted):
+    for text, label in TEXTS.items():
+        doc = adapted.nlp(text)
+        assert [span._.sentiment for span in scored_spans(doc)] == [label] * text.count("Zentra")
+        assert sum(doc.ents[0]._.sentiment_probs.values()) == pytest.approx(1)
+        assert [summary["target"] for summary in doc._.target_sentiments] == ["Zentra"]
+
+
+def test_a_saved_pipeline_predicts_the_same(adapted, tmp_path):
+    texts = [*TEXTS, "", "Android only"]
+    expected = probabilities(map(adapted.nlp, texts))
+    adapted.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    assert probabilities(loaded.pipe(texts)) == expected
+    assert probabilities(loaded.from_bytes(adapted.nlp.to_bytes()).pipe(texts)) == expected
+
+
+def test_the_components_see_a_post_as_training_did(adapted):
+    text = "Not great: this laggy Zentra battery is worse than a terrible Android"
+    svm = adapted.nlp.get_pipe("target_svm")
+    (parsed,) = parse_posts([text], adapted.nlp, svm.model, 1)
+    evidence = adapted.knowledge.evidence(parsed, [0, 0, 0], svm.classifier.negation)
+    ((found,),) = probabilities([adapted.nlp(text)])
+    assert list(found.values()) == pytest.approx(svm.classifier.predict([evidence])[0])
+
+
+def test_the_author_comes_from_a_doc_attribute(adaptations):
+    nlp = adaptations["paper"].nlp
+
+    def score(author):
+        doc = nlp.make_doc("Zentra today")
+        doc._.author = author
+        return nlp(doc).ents[0]._.sentiment_score
+
+    assert score("user0") > score(None) == score("stranger") > score("user2")
+
+
+def test_scoring_on_gold_spans(adaptations):
+    nlp = adaptations["paper"].nlp
+    reference = nlp.make_doc("I hate my terrible Zentra and terrible Pixel")
+    reference.spans["sentiment"] = [
+        spacy.tokens.Span(reference, i, i + 1, "negative") for i in (4, 7)
+    ]
+    assert nlp.evaluate([Example(nlp.make_doc(reference.text), reference)])["sentiment_acc"] == 1
+
+
+def test_two_steps_decide_subjectivity_first():
+    margins = np.array([[0.1, 0.01], [0.1, -5], [-0.1, 5]])
+    assert label_margins(margins).argmax(1).tolist() == [2, 0, 1]
+
+
+def test_balancing():
+    labels = ["a"] * 7 + ["b"] * 2 + ["c"] * 3
+    assert Counter(labels[row] for row in balanced_rows(labels, 0)) == {"a": 2, "b": 2, "c": 2}
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "message"),
+    [
+        (slice(None), {"target": "Nokia"}, "None of the 125 posts names 'Nokia'"),
+        (slice(20), {}, "Too few posts: 20 name"),
+        (
+            slice(0, 120, 2),
+            {"recipe": replace(PAPER, vader_threshold=1)},
+            "0 of the 60 .* negative",
+        ),
+        (slice(None), {"pipeline": "en_core_web_xl"}, "python -m spacy download en_core_web_xl"),
+        (slice(None), {"pipeline": "blank:es"}, "VADER .* reads English"),
+        (slice(None), {"pipeline": "blank:es", "recipe": DEFAULT}, "give a base lexicon"),
+        (slice(None), {"background": [""]}, "background corpus has no words"),
+    ],
+)
+def test_what_cannot_be_learned_is_explained(posts, rows, settings, message):
+    with pytest.raises(ValueError, match=message):
+        adapt(
+            posts[rows], **{"target": "Zentra", "recipe": PAPER, "pipeline": "blank:en", **settings}
+        )
+
+
+def test_an_untrained_component_says_how_to_train_it():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("target_matcher")
+    nlp.add_pipe("target_svm")
+    with pytest.raises(ValueError, match="targetsent adapt"):
+        nlp("Zentra")
+
+
+def test_settings():
+    recipe = PAPER.with_settings(["steps=2", "features=words, model", "negation=True"])
+    assert recipe == replace(PAPER, steps=2, features=("words", "model"), negation=True)
+
+
+@pytest.mark.parametrize(
+    "setting", ["step=2", "steps=3", "steps", "negation=1", "model_weight=nan"]
+)
+def test_a_bad_setting_is_refused(setting):
+    with pytest.raises(ValueError, match=setting.split("=")[0]):
+        PAPER.with_settings([setting])
+
+
+@pytest.fixture
+def posts_file(posts, tmp_path):
+    with (tmp_path / "posts.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "author"), *(post[:2] for post in posts)])
+    return tmp_path / "posts.csv"
+
+
+def test_edited_lists_can_be_passed_back(posts_file, tagger, tmp_path, capsys):
+    common = {
+        "pipeline": str(tagger),
+        "settings": ["labeller=vader", "model_weight=0", "features=words"],
+    }
+    first, second = tmp_path / "first", tmp_path / "second"
+    adapt_command(posts_file, "Zentra", first, **common)
+    assert "Competitors: android, pixel\n" in capsys.readouterr().out
+    for name, line in [("competitors.txt", "Galaxy Note"), ("lexicon.tsv", "meh\t-0.3")]:
+        (first / name).write_text((first / name).read_text() + line)
+    lists = {"related": "related.txt", "competitors": "competitors.txt", "lexicon": "lexicon.tsv"}
+    adapt_command(
+        posts_file, "Zentra", second, **common, **{k: first / v for k, v in lists.items()}
+    )
+    doc = spacy.load(second)("meh Zentra or #GalaxyNote")
+    assert [span.id_ for span in doc.spans["competitors"]] == ["Galaxy Note"]
+    assert doc.ents[0]._.on_target_score == -0.3
+    assert Lexicon.read(second / "lexicon.tsv").table == Lexicon.read(first / "lexicon.tsv").table
+
+
+def test_a_failure_leaves_nothing_and_overwrites_nothing(posts_file, tmp_path):
+    with pytest.raises(ValueError, match="already exists"):
+        adapt_command(posts_file, "Zentra", tmp_path)
+    with pytest.raises(ValueError, match="None of"):
+        adapt_command(posts_file, "Nokia", tmp_path / "out", recipe="paper", pipeline="blank:en")
+    assert list(tmp_path.iterdir()) == [posts_file]

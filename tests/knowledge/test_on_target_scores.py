@@ -1,0 +1,167 @@
+from math import inf
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+from spacy_targetsent.knowledge.features import Evidence, extract_features
+from spacy_targetsent.knowledge.learning import Knowledge
+from spacy_targetsent.knowledge.lexicon import Lexicon, sentiwordnet
+from spacy_targetsent.knowledge.pile import Parsed, vader_label
+from spacy_targetsent.knowledge.posts import Post
+from spacy_targetsent.knowledge.recipe import PAPER
+from spacy_targetsent.knowledge.scoring import SentimentWord, distances, target_label
+
+MOM = (
+    "I/PRON/1 hate/VERB/1 when/SCONJ/5 my/PRON/4 mom/NOUN/5 annoying/VERB/1 me/PRON/5 with/ADP/5 "
+    "questions/NOUN/7 about/ADP/8 her/PRON/11 iphone/NOUN/9"
+)
+ANDROID = (
+    "I/PRON/1 lost/VERB/1 my/PRON/3 iPhone/PROPN/1 and/CCONJ/1 have/VERB/1 to/PART/7 use/VERB/5 "
+    "this/DET/10 shitty/ADJ/10 Android/PROPN/7"
+)
+
+
+def relabel(label, words):
+    return target_label(label, words, PAPER.neutral_threshold, PAPER.invert_threshold)
+
+
+def evidence(doc, target, related=(), competitors=()):
+    knowledge = Knowledge(sentiwordnet(), Lexicon(), related, competitors)
+    parsed = Parsed(Post.from_doc(doc), [range(target, target + 1)], None)
+    return knowledge.evidence(parsed, [0, 0, 0], negation=False)
+
+
+def test_distance_follows_the_tree_and_crosses_sentences_at_their_roots():
+    assert distances([1, 1, 1, 4, 4, 6, 6], [0]) == [0, 1, 2, 3, 2, 4, 3]
+    assert distances([0, 0, 1, 2, 3], [0, 4]) == [0, 1, 2, 1, 0]
+    assert distances([0, 0], []) == [inf, inf]
+
+
+def test_the_papers_example_of_mom_turns_neutral(parsed):
+    doc = parsed(MOM)
+    words = evidence(doc, 11).words
+    assert words[0] == (1, -0.75, 5, inf)
+    assert vader_label(doc.text) == "negative"
+    assert relabel("negative", words) == "neutral"
+
+
+def test_a_complaint_about_a_competitor_is_inverted(parsed):
+    doc = parsed(ANDROID)
+    # Algorithm 2 wants opposite signs, and with no kind word both scores are negative.
+    words = evidence(doc, 3, competitors=["android"]).words
+    assert words[-1] == (9, -0.75, 5, 1)
+    assert relabel("negative", words) == "neutral"
+    doc = parsed("iPhone/PROPN/1 good/ADJ/1 unlike/ADP/1 shitty/ADJ/4 Android/PROPN/2")
+    # On the target: 0.634 / 1 - 0.75 / 4 = 0.447. On the competitor: 0.634 / 2 - 0.75 = -0.433.
+    assert relabel("negative", evidence(doc, 0, competitors=["android"]).words) == "positive"
+
+
+@pytest.mark.parametrize(
+    ("label", "words", "expected"),
+    [
+        # Algorithm 1: |0.6 - 0.6 / d| / 0.6 is 0.5 at distance 2, and 0.667 at 3.
+        ("positive", [(0.6, 2, inf)], "positive"),
+        ("positive", [(0.6, 3, inf)], "neutral"),
+        ("negative", [(-0.6, 3, inf)], "neutral"),
+        ("positive", [], "positive"),
+        ("positive", [(0.1, 1, inf), (0.2, 1, inf), (-0.3, 9, inf)], "positive"),
+        # Algorithm 2: on the target 0.5 - 0.2 = 0.3, on the competitor 0.125 - 0.8 = -0.675.
+        ("negative", [(0.5, 1, 4), (-0.8, 4, 1)], "positive"),
+        ("positive", [(-0.5, 1, 4), (0.8, 4, 1)], "negative"),
+        ("neutral", [(0.5, 1, 4), (-0.8, 4, 1)], "neutral"),
+        # The label is not the competitor's: 0.8 - 0.125 and 0.2 - 0.5. Algorithm 1 gives 1.25.
+        ("positive", [(0.8, 1, 4), (-0.5, 4, 1)], "neutral"),
+        # The scores share a sign: -0.4 and -0.8.
+        ("negative", [(-0.8, 2, 1)], "negative"),
+        # They differ by 0.1 only: 0.05 and -0.05.
+        ("negative", [(0.1, 1, 2), (-0.1, 2, 1)], "negative"),
+    ],
+)
+def test_algorithms_1_and_2(label, words, expected):
+    assert relabel(label, [SentimentWord(0, *word) for word in words]) == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [
+        ((0.6, 2, 3), 0.3),
+        ((-0.6, 2, 3), -0.3),
+        ((-0.6, 3, 2), 0.3),
+        ((0.6, 3, 1), -0.6),
+        ((0.6, 2, 2), 0.3),
+    ],
+)
+def test_equation_5(word, expected):
+    assert SentimentWord(0, *word).on_target_score == expected
+
+
+def test_a_related_term_stands_for_the_target_at_a_distance_of_at_least_1(parsed):
+    doc = parsed("iPhone/PROPN/1 has/VERB/1 problem/NOUN/1")
+    assert [word.to_target for word in evidence(doc, 0).words] == [2]
+    assert [word.to_target for word in evidence(doc, 0, related=["problem"]).words] == [1]
+
+
+def test_features(parsed):
+    post = Post.from_doc(parsed("the/DET/1 phone/NOUN/1 not/PART/1 phone/NOUN/1"))
+    words = [SentimentWord(0, *word) for word in [(0.5, 2, inf), (-0.5, 4, 1), (-0.5, 1, 2)]]
+    features = extract_features(Evidence(post, words, [1, 0, 3], None), PAPER.features)
+    assert features == {
+        "word:phone": 1,
+        "word:not": 1,
+        "pos:NOUN": 1,
+        "pos:PART": 1,
+        "on-target:positive": 0.75,
+        "on-target:negative": -0.5,
+        "author:negative": 0.25,
+        "author:neutral": 0,
+        "author:positive": 0.75,
+    }
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    nlp = spacy.blank("en")
+    matcher = nlp.add_pipe("target_matcher")
+    matcher.add("Best Buy", related=["staff"])
+    matcher.add("Costco")
+    nlp.add_pipe("competitor_matcher").add("Walmart")
+    nlp.add_pipe("target_lexicon").base = Lexicon.from_scores({"best": 1, "good": 0.6, "bad": -0.6})
+    nlp.add_pipe("target_scorer")
+    return nlp
+
+
+@pytest.mark.parametrize(
+    ("text", "scores"),
+    [
+        ("Best Buy", [0]),
+        ("Best Buy is good", [0.3]),
+        ("Best Buy is not good", [-0.2]),
+        ("Best Buy ? No , good", [0.15]),
+        ("Best Buy beats that bad Walmart", [0.6]),
+        ("Best Buy and Costco have good staff", [0.6, 0.3]),
+    ],
+)
+def test_without_a_parser_distance_is_in_tokens(nlp, text, scores):
+    doc = nlp(text)
+    assert [span._.on_target_score for span in doc.spans["targets"]] == pytest.approx(scores)
+
+
+def test_each_word_is_available_as_data_that_can_be_saved(nlp):
+    saved = DocBin(docs=[nlp("Costco is good")], store_user_data=True).to_bytes()
+    (doc,) = DocBin().from_bytes(saved).get_docs(nlp.vocab)
+    assert list(doc.spans["targets"][0]._.on_target_words) == [
+        {
+            "text": "good",
+            "start": 10,
+            "lexicon_score": 0.6,
+            "to_target": 2,
+            "to_competitor": None,
+            "score": 0.3,
+        }
+    ]
+
+
+def test_the_scorer_says_that_it_needs_the_matcher(nlp):
+    with pytest.raises(ValueError, match="target_matcher"):
+        nlp("Costco", disable=["target_matcher"])
