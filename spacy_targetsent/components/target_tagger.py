@@ -1,0 +1,287 @@
+"""`target_tagger`: a trainable CRF that finds entities and the sentiment toward them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example, validate_get_examples
+from spacy.util import filter_spans
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..crf.extraction import Extractor, graph_of
+from ..crf.fields import NO_SENTIMENT
+from ..crf.model import Sample, feature_weights, wants_features
+from ..crf.resources import Resources, read_word_lists
+from ..crf.strategies import Crf, Mention, Objective, Scores, Strategy
+from ..evaluation.metrics import span_scores
+from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
+from ..labels import GOLD_KEY, NEUTRAL, SENTIMENTS
+from ..spans import Offsets, add_entities, offsets_of
+from .trainable import (
+    FORMAT_VERSION,
+    SentimentPipe,
+    gold_spans,
+    opinion_entities,
+    require_gold,
+    split_by_doc,
+    token_ranges,
+)
+
+Task = Literal["sentiment", "subjectivity"]
+
+VOLITIONAL = "VOLITIONAL"
+SUBJECTIVE = "subjective"
+SUBJECTIVITY_KEY = "subjectivity"
+CLASSES = {"sentiment": SENTIMENTS, "subjectivity": (NEUTRAL, SUBJECTIVE)}
+_VOLITIONAL_TYPES = frozenset({VOLITIONAL, "PERSON", "PER", "ORG", "ORGANIZATION"})
+
+_crf = cache(Crf)
+
+
+@Language.factory(
+    "target_tagger",
+    assigns=["doc.ents", *(f"span._.{name}" for name in SPAN_ATTRIBUTES)],
+    default_config={
+        "model": {"@architectures": "targetsent.TaggerScores.v1"},
+        "strategy": "pipe",
+        "task": "sentiment",
+        "typed": False,
+        "skip_chains": True,
+        "objective": "likelihood",
+        "entity_bias": 0.5,
+        "scorer": {"@scorers": "targetsent.sentiment_scorer.v1"},
+    },
+    default_score_weights={"sentiment_span_f": 1.0, "target_span_f": 0.0, "sentiment_macro_f": 0.0},
+)
+def make_target_tagger(
+    nlp: Language,
+    name: str,
+    model: Model,
+    strategy: Strategy,
+    task: Task,
+    typed: bool,
+    skip_chains: bool,
+    objective: Objective,
+    entity_bias: float,
+    scorer: Callable | None,
+) -> "TargetTagger":
+    return TargetTagger(
+        nlp.vocab,
+        model,
+        name,
+        strategy=strategy,
+        task=task,
+        typed=typed,
+        skip_chains=skip_chains,
+        objective=objective,
+        entity_bias=entity_bias,
+        scorer=scorer,
+    )
+
+
+class TargetTagger(SentimentPipe):
+    """Adds the entities that overlap none in the Doc, then scores all of them."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "target_tagger",
+        *,
+        strategy: Strategy = "pipe",
+        task: Task = "sentiment",
+        typed: bool = False,
+        skip_chains: bool = True,
+        objective: Objective = "likelihood",
+        entity_bias: float = 0.5,
+        scorer: Callable | None = None,
+    ) -> None:
+        claim_extensions()
+        # The weights fit only these settings, so they are saved together.
+        layout = {"strategy": strategy, "task": task, "typed": typed, "skip_chains": skip_chains}
+        super().__init__(vocab, model, name, format=FORMAT_VERSION, types=[VOLITIONAL], **layout)
+        self.objective = objective
+        self.entity_bias = entity_bias
+        self.scorer = scorer
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The types of entity."""
+        return tuple(self.cfg["types"])
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return CLASSES[self.cfg["task"]]
+
+    @property
+    def crf(self) -> Crf:
+        return _crf(self.cfg["strategy"], self.labels, self.classes)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        resources: str | Path | None = None,
+        word_lists: str | Path | None = None,
+    ) -> None:
+        """`resources` comes from `targetsent induce`. `word_lists` replaces the bundled ones."""
+        validate_get_examples(get_examples, "TargetTagger.initialize")
+        require_gold(self.name, get_examples())
+        types = {kind for example in get_examples() for _, kind, _ in self._gold(example)}
+        self.cfg["types"] = sorted(types or [VOLITIONAL])
+        sample = [example.predicted for example in islice(get_examples(), 10)]
+        extractor = None
+        if wants_features(self.model):
+            docs = [example.predicted for example in get_examples()]
+            lists = read_word_lists(self.vocab.lang, Path(word_lists) if word_lists else None)
+            if nlp is not None:
+                lists.setdefault("function", sorted(nlp.Defaults.stop_words))
+            known = Resources.from_disk(Path(resources)) if resources else Resources.minimal(docs)
+            extractor = Extractor.learn(docs, lists, known)
+        self.model.initialize(X=sample, Y=Sample(self.crf, extractor))
+
+    def predict(self, docs: Iterable[Doc]) -> Scores | None:
+        docs = list(docs)
+        return self.model.predict(docs) if any(map(len, docs)) else None
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Scores | None) -> None:
+        if scores is None:
+            return
+        docs, labels = list(docs), self.labels
+        graph = graph_of(docs, skip_chains=self.cfg["skip_chains"])
+        found: list[list[Span]] = [[] for _ in docs]
+        for start, end, kind, _ in self.crf.find(graph, scores, self.entity_bias):
+            number = graph.sequence_of[start]
+            shift = graph.starts[number]
+            found[number].append(Span(docs[number], start - shift, end - shift, labels[kind]))
+        for doc, spans in zip(docs, found, strict=True):
+            add_entities(doc, spans)
+
+        entities = [opinion_entities(doc) for doc in docs]
+        ranges = [[(span.start, span.end) for span in spans] for spans in entities]
+        for doc, spans, rows in zip(
+            docs, entities, self._marginals(docs, scores, ranges), strict=True
+        ):
+            if self.cfg["task"] == "subjectivity":
+                # The common attributes need a polarity, which this model never learned.
+                doc.spans[SUBJECTIVITY_KEY] = [
+                    Span(doc, span.start, span.end, self.classes[best])
+                    for span, best in zip(spans, rows.argmax(1), strict=True)
+                ]
+                doc.spans[SUBJECTIVITY_KEY].attrs["scores"] = rows[:, 1].tolist()
+            else:
+                for span, probabilities in zip(spans, rows.tolist(), strict=True):
+                    set_sentiment(span, probabilities)
+
+    def predict_spans(
+        self, docs: Sequence[Doc], offsets: Sequence[Sequence[Offsets]]
+    ) -> list[np.ndarray]:
+        """Probabilities, (spans, 3) for each Doc, at any character offsets. Changes no Doc."""
+        if self.cfg["task"] == "subjectivity":
+            raise ValueError(f'{self.name} knows no polarity: train it with task = "sentiment".')
+        return self.span_marginals(docs, offsets)
+
+    def span_marginals(
+        self, docs: Sequence[Doc], offsets: Sequence[Sequence[Offsets]]
+    ) -> list[np.ndarray]:
+        """As `predict_spans`, for either task: the columns are those of `classes`."""
+        ranges = [token_ranges(doc, spans) for doc, spans in zip(docs, offsets, strict=True)]
+        scores = self.predict(docs)
+        if scores is None:
+            return [np.empty((0, len(self.classes))) for _ in docs]
+        return self._marginals(docs, scores, ranges)
+
+    def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Scores]:
+        """The mean loss of a text and its gradient. Texts without annotation add nothing."""
+        examples = list(examples)
+        is_annotated = [_is_annotated(example.reference) for example in examples]
+        rows = np.repeat(is_annotated, [len(example.predicted) for example in examples])
+        examples = [example for example, keep in zip(examples, is_annotated, strict=True) if keep]
+        graph = graph_of([eg.predicted for eg in examples], skip_chains=self.cfg["skip_chains"])
+        gold = [
+            Mention(shift + span.start, shift + span.end, self._type_number(kind), sentiment)
+            for example, shift in zip(examples, graph.starts.tolist(), strict=True)
+            for span, kind, sentiment in self._gold(example)
+        ]
+        annotated = scores._replace(tokens=scores.tokens[rows])
+        loss, gradient = self.crf.loss(graph, annotated, gold, self.objective)
+        d_tokens, n_texts = np.zeros_like(scores.tokens), max(1, len(examples))
+        d_tokens[rows] = gradient.tokens
+        return loss / n_texts, Scores(d_tokens / n_texts, gradient.weights / n_texts)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        if self.scorer is None:
+            return {}
+        examples = [example for example in examples if GOLD_KEY in example.reference.spans]
+        gold = _numbered([gold_spans(example) for example in examples], self.class_of)
+        found = _numbered([opinion_entities(example.predicted) for example in examples], str)
+        spans_only = span_scores({row[:3] for row in gold}, {row[:3] for row in found})
+        scores = {f"target_span_{name}": value for name, value in spans_only.items()}
+        if self.cfg["task"] == "sentiment":
+            return {**scores, **self.scorer(examples, predict_spans=self.predict_spans)}
+        found = _numbered([eg.predicted.spans.get(SUBJECTIVITY_KEY, ()) for eg in examples], str)
+        both = {f"sentiment_span_{name}": value for name, value in span_scores(gold, found).items()}
+        return {**scores, **both, "sentiment_macro_f": None}
+
+    def class_of(self, sentiment: str) -> str:
+        """A gold sentiment as one of `classes`."""
+        return sentiment if sentiment in self.classes else SUBJECTIVE
+
+    def top_features(self, n: int = 10) -> dict[str, list[tuple[str, float]]]:
+        """For each label, the n features that speak for it most, then the n most against it."""
+        return self.crf.top_features(*feature_weights(self.model), n)
+
+    def _marginals(
+        self, docs: Sequence[Doc], scores: Scores, ranges: Sequence[Sequence[tuple[int, int]]]
+    ) -> list[np.ndarray]:
+        mentions = [
+            Mention(shift + start, shift + end)
+            for shift, pairs in zip(accumulate(map(len, docs), initial=0), ranges, strict=False)
+            for start, end in pairs
+        ]
+        return split_by_doc(self.crf.sentiment(scores, mentions), ranges)
+
+    def _gold(self, example: Example) -> list[tuple[Span, str, int]]:
+        """Entities on the predicted tokens, in order, with their type and number in `classes`."""
+        doc, typed = example.predicted, self.cfg["typed"]
+        entities = [
+            entity
+            for entity in opinion_entities(example.reference)
+            if typed or entity.label_ in _VOLITIONAL_TYPES
+        ]
+        types = {(span.start, span.end): span.label_ for span in entities if typed}
+        judged = gold_spans(example)
+        sentiments = [self.classes.index(self.class_of(span.label_)) for span in judged]
+        sentiments += [NO_SENTIMENT] * len(entities)
+        spans = [*judged, *entities]
+        labels: dict[tuple[int, int], tuple[str, int]] = {}
+        for span, tokens, sentiment in zip(
+            spans, token_ranges(doc, offsets_of(spans)), sentiments, strict=True
+        ):
+            labels.setdefault(tokens, (types.get((span.start, span.end), VOLITIONAL), sentiment))
+        longest = filter_spans(doc[start:end] for start, end in labels)
+        return [(span, *labels[span.start, span.end]) for span in longest]
+
+    def _type_number(self, kind: str) -> int:
+        if kind not in self.labels:
+            raise ValueError(f"{self.name} has no type {kind!r}: initialize it with all examples.")
+        return self.labels.index(kind)
+
+
+def _is_annotated(reference: Doc) -> bool:
+    return GOLD_KEY in reference.spans or reference.has_annotation("ENT_IOB")
+
+
+def _numbered(groups: Iterable[Iterable[Span]], rename: Callable[[str], str]) -> set[tuple]:
+    return {
+        (number, span.start_char, span.end_char, rename(span.label_))
+        for number, spans in enumerate(groups)
+        for span in spans
+    }
