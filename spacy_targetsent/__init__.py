@@ -3,10 +3,28 @@
 Importing the package registers the attributes, so saved Docs can be read without a pipeline.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from .export import doc_to_json
 from .extensions import register_extensions
 
+if TYPE_CHECKING:
+    from .analysis.evidence import evidence
+    from .analysis.frames import analyze
+    from .analysis.view import render
+
 __version__ = "0.1.0"
-__all__ = ["doc_to_json"]
+__all__ = ["analyze", "doc_to_json", "evidence", "render"]
+
+# spaCy imports this package for every pipeline on the machine, so these wait until asked for.
+_LAZY_MODULES = {"analyze": "frames", "evidence": "evidence", "render": "view"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY_MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".analysis.{_LAZY_MODULES[name]}", __name__), name)
+
 
 register_extensions()

@@ -1,6 +1,6 @@
 """The sentiment attributes, and the one function that writes them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -66,11 +66,16 @@ def target_sentiments(doc: Doc) -> list[dict[str, Any]]:
 
 def summarise_target(name: str, spans: list[Span]) -> dict[str, Any]:
     labels = [span._.sentiment for span in spans]
-    polar = [label for label in (NEGATIVE, POSITIVE) if label in labels]
     return {
         "target": name,
         "mentions": [[span.start_char, span.end_char] for span in spans],
         "counts": {label: labels.count(label) for label in SENTIMENTS},
         "score": sum(span._.sentiment_score for span in spans) / len(spans),
-        "label": MIXED if len(polar) > 1 else polar[0] if polar else NEUTRAL,
+        "label": overall_label(labels),
     }
+
+
+def overall_label(labels: Collection[str]) -> str:
+    """Several mentions' labels as one: "mixed" if they hold both poles, else the pole held."""
+    polar = [label for label in (NEGATIVE, POSITIVE, MIXED) if label in labels]
+    return MIXED if len(polar) > 1 else polar[0] if polar else NEUTRAL

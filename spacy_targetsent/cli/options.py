@@ -27,7 +27,12 @@ DayFirst = Annotated[
 ]
 
 Lang = Annotated[str, typer.Option(help="The language of the texts: en or es.")]
-Threads = Annotated[int | None, typer.Option(min=1, help="Threads for the model. [default: all]")]
+Pipeline = Annotated[
+    Path | None, typer.Option(help="A saved pipeline, to use in place of the bundled model.")
+]
+Threads = Annotated[
+    int | None, typer.Option(min=1, help="Threads for the model; by default one a core.")
+]
 DataFolder = Annotated[
     Path, typer.Argument(exists=True, file_okay=False, help="The folder of public corpora.")
 ]

@@ -14,7 +14,7 @@ from spacy.util import minibatch
 
 from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
 from ..labels import NUMERIC_TYPES, SIGILS
-from ..neural.storage import ModelFiles
+from ..neural.storage import BUNDLED_LANGUAGES, ModelFiles
 from ..spans import Offsets, add_entities, offsets_of, spans_at
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def make_target_sentiment(
     threads: int | None,
     scorer: Callable | None,
 ) -> "TargetSentiment":
-    component = TargetSentiment(
+    return TargetSentiment(
         name,
         lang=nlp.lang,
         find_entities=find_entities,
@@ -56,11 +56,6 @@ def make_target_sentiment(
         threads=threads,
         scorer=scorer,
     )
-    # A saved pipeline lists the component before building it, and brings its own model:
-    # the folder in its config may be long gone. Otherwise, report a bad setting at once.
-    if name not in nlp._config["nlp"]["pipeline"]:
-        component.open_model()
-    return component
 
 
 class TargetSentiment(Pipe):
@@ -80,9 +75,14 @@ class TargetSentiment(Pipe):
     ) -> None:
         if threads is not None and threads < 1:
             raise ValueError(f"threads must be at least 1, or None for all cores, not {threads}.")
+        if model is None and lang not in BUNDLED_LANGUAGES:
+            raise ValueError(
+                f"The bundled model reads English and Spanish, and this pipeline's language is "
+                f"{lang!r}. Give a model for it with "
+                'nlp.add_pipe("target_sentiment", config={"model": "path/to/folder"}).'
+            )
         claim_extensions()
         self.name = name
-        self.lang = lang
         self.find_entities = find_entities
         self.spans_key = spans_key
         self.scored_types = None if labels is None else frozenset(labels)
@@ -92,18 +92,15 @@ class TargetSentiment(Pipe):
         self._model: SentimentModel | None = None
 
     def open_model(self) -> "SentimentModel":
-        """The model that was loaded from a saved pipeline, or named, or else bundled."""
+        """The model that was loaded from a saved pipeline, or named, or else bundled.
+
+        It is opened on first use: the folder in a saved pipeline's config may be long gone.
+        """
         if self._model is None and self.model_folder is not None:
             self._use(ModelFiles.from_folder(Path(self.model_folder).expanduser()))
         if self._model is None:
             from ..neural.model import bundled_model
 
-            if self.lang not in bundled_model().languages:
-                raise ValueError(
-                    f"The bundled model reads {' and '.join(bundled_model().languages)}, and this "
-                    f"pipeline's language is {self.lang!r}. Give a model for it with "
-                    'nlp.add_pipe("target_sentiment", config={"model": "path/to/folder"}).'
-                )
             self._model = bundled_model()
         return self._model
 

@@ -12,9 +12,12 @@ from ..spans import Offsets
 from ..text import HTML_ENTITY, URL
 from .pieces import Pieces
 
+_EMAIL = r"(?<![\w.+-])[\w.+-]*\w@\w[\w-]*\.[A-Za-z]{2,}(?:\.[a-z]+)*"
+# As in "Apple/Samsung", but not "AC/DC".
+_SLASH_IN_LIST = r"(?<=\w{3})/|/(?=\w{3})"
 # Stretches whose form settles what they are, whatever the model thinks of their parts.
 _FIXED_FORM = re.compile(
-    rf"(?P<never>{URL}|(?<![\w.+-])[\w.+-]*\w@\w[\w-]*\.[A-Za-z]{{2,}}(?:\.[a-z]+)*)|{HTML_ENTITY}"
+    rf"(?P<never>{URL}|{_EMAIL}|{_SLASH_IN_LIST})|{HTML_ENTITY}"
     r"|(?P<always>@\d*[^\W\d]\w*|(?<![\w$])\$[A-Z]{1,6}\b)"
     r"|(?P<whole>[#$][^\W\d][\w\u0300-\u036f]*)"
     r"|(?P<line>\n\s*)"

@@ -12,6 +12,7 @@ import numpy as np
 # Covers the files and how text is prepared for them: a model must always read text the same way.
 FORMAT_VERSION = 1
 BUNDLED_FOLDER = Path(__file__).with_name("weights")
+BUNDLED_LANGUAGES = ("en", "es")
 
 _FILE_NAMES = {
     "encoder": "encoder.onnx",

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from .examples import Batch, GoldSpan, TransferText, draw_batches, draw_examples
 from .loss import distillation_loss
 from .network import Network
 from .pruning import count_layer_weights, prune
+from .recipe import Recipe
 
 logger = logging.getLogger(__name__)
 
@@ -31,21 +32,6 @@ _OTHER_RATE = 0.55
 _GOLD_RATE = 2.5
 # A corpus with more texts than this is drawn less often, so that it does not drown the rest.
 _LARGE_CORPUS = 9000
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """Settings of a run. A stopped run resumes with whatever settings it is then given."""
-
-    steps: int = 4000
-    batch_pieces: int = 2400
-    learning_rate: float = 2e-4
-    embedding_rate: float = 8e-4
-    # The layers are pruned to this many weights, in equal ratios, at these steps.
-    layer_weights: int = 11_000_000
-    pruning_steps: tuple[int, ...] = (200, 350, 500)
-    pruning_batches: int = 12
-    seed: int = 0
 
 
 def distil(

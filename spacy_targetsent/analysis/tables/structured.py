@@ -1,6 +1,7 @@
 """JSON, JSON Lines, Parquet and XLSX. Nested fields become columns such as `user.name`."""
 
 import json
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -13,6 +14,8 @@ from .columns import is_name_for
 from .delimited import OpenText
 from .grid import SAMPLE_ROWS, Cells, filled_rows, header_evidence, table_from_grid
 from .table import Record, Table
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_json(open_text: OpenText) -> Table:
@@ -117,7 +120,7 @@ def _items(document: Any) -> list[Any]:
 
 def _record(item: Any) -> Record:
     if isinstance(item, str):
-        return {"text": item}, None
+        item = {"text": item}
     return (dict(_flatten(item)), None) if isinstance(item, dict) else ({}, "is not an object")
 
 
@@ -126,7 +129,16 @@ def _flatten(item: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")
         else:
-            yield f"{prefix}{key}", value
+            yield f"{prefix}{key}", _encodable(value)
+
+
+def _encodable(value: Any) -> Any:
+    """Text that was cut inside an emoji holds half of it, which no file or model accepts."""
+    if isinstance(value, list):
+        return list(map(_encodable, value))
+    if isinstance(value, dict):
+        return {key: _encodable(item) for key, item in value.items()}
+    return _LONE_SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value
 
 
 @contextmanager

@@ -1,0 +1,49 @@
+"""A user's file of targets and their other names."""
+
+import json
+import re
+from pathlib import Path
+
+from .tables import Format, open_table
+from .tables.columns import is_name_for
+
+# A quoted name may hold a separator: "Apple, Inc.".
+_NAME = re.compile(r'\s*"([^"]+)"|([^,;\t]+)')
+_HEADER_WORDS = ("alias", "aliases", "name", "names")
+
+
+def read_aliases(path: Path) -> dict[str, list[str]]:
+    """Each line is a target's name and then its aliases; a JSON file maps names to lists."""
+    with open_table(path, file_format=Format.TEXT) as table:
+        rows = [[str(cell) for cell in row.values.values() if cell is not None] for row in table]
+        if not table.kind.startswith("plain text"):
+            rows.insert(0, table.columns)
+        elif path.suffix.lower() == ".json":
+            rows = _json_rows(path, "\n".join(line for (line,) in rows))
+        else:
+            rows = [["".join(groups) for groups in _NAME.findall(line)] for (line,) in rows]
+    rows = [names for row in rows if (names := [name.strip() for name in row if name.strip()])]
+    if rows and _is_header(rows[0]):
+        del rows[0]
+    if not rows:
+        raise ValueError(f"{path} names no target. Write one a line: Apple, AAPL, @AppleSupport")
+    aliases: dict[str, list[str]] = {}
+    for name, *others in rows:
+        aliases.setdefault(name, []).extend(others)
+    return aliases
+
+
+def _is_header(row: list[str]) -> bool:
+    # "Target" alone is a shop.
+    is_first_a_heading = is_name_for("target", row[0]) or row[0].lower() in _HEADER_WORDS
+    return is_first_a_heading and len(row) > 1 and row[1].lower().startswith(_HEADER_WORDS)
+
+
+def _json_rows(path: Path, text: str) -> list[list[str]]:
+    try:
+        return [
+            [name, others] if isinstance(others, str) else [name, *map(str, others)]
+            for name, others in json.loads(text).items()
+        ]
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError(f'{path} should look like {{"Apple": ["AAPL", "@Apple"]}}.') from None

@@ -1,0 +1,183 @@
+"""Texts in, result rows out: the core of every way to analyse a table."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import Enum
+from pathlib import Path
+from typing import Any, TypeVar
+
+from spacy.tokens import Doc, Span
+
+from .. import __version__
+from ..extensions import scored_spans, set_sentiment, summarise_target
+from ..grouping import group_mentions
+from ..labels import SENTIMENTS, TARGETS_KEY
+from ..spans import offsets_of
+from .pipelines import PipelineSettings, sentiment_component
+
+Result = dict[str, Any]
+T = TypeVar("T")
+
+_MAX_BATCH_TEXTS = 1000
+_MAX_BATCH_CHARACTERS = 500_000
+
+
+class Per(str, Enum):
+    """What a result row stands for."""
+
+    MENTION = "mention"
+    TARGET = "target"
+
+
+_SHARED_COLUMNS = {
+    "target": str,
+    "mention": str,
+    "entity_type": str,
+    "start": int,
+    "end": int,
+    "sentiment": str,
+    "score": float,
+}
+RESULT_COLUMNS: dict[Per, dict[str, type]] = {
+    Per.MENTION: {**_SHARED_COLUMNS, "confidence": float},
+    Per.TARGET: {**_SHARED_COLUMNS, **{f"n_{label}": int for label in SENTIMENTS}},
+}
+
+
+def carried_names(columns: Sequence[Any], per: Per) -> list[Any]:
+    """The input's column names in the output: those that clash with ours get a prefix."""
+    ours = {"row", *RESULT_COLUMNS[per]}
+    taken = {str(column).lower() for column in columns} | ours
+    names = []
+    for name in columns:
+        # Spark and spreadsheets do not tell "Score" from "score".
+        if str(name).lower() in ours:
+            while name.lower() in taken:
+                name = f"input_{name}"
+            taken.add(name.lower())
+        names.append(name)
+    return names
+
+
+class Analyser:
+    """Scores each distinct text once, and keeps the results on disk so that memory stays flat.
+
+    With `store` they are kept in that file, where a later run with the same pipeline finds them.
+    """
+
+    def __init__(self, settings: PipelineSettings, per: Per, store: Path | None = None) -> None:
+        self.nlp = settings.build()
+        self.per = per
+        self.named = {name for name, _ in settings.targets}
+        identity = hashlib.sha256(repr((__version__, settings.targets, per.value)).encode())
+        if store is not None:
+            identity.update(self.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"]))
+            store.parent.mkdir(exist_ok=True)
+        self._identity = identity.digest()
+        # SQLite takes the empty name for a temporary file.
+        self._store = sqlite3.connect(store or "", check_same_thread=False)
+        self._store.execute("CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, rows)")
+
+    def close(self) -> None:
+        self._store.close()
+
+    def problem_with(self, text: str) -> str | None:
+        if len(text) > self.nlp.max_length:
+            return f"has a text of over {self.nlp.max_length:,} characters"
+        return None
+
+    def results(self, texts: Sequence[str]) -> list[list[Result]]:
+        """Each text's result rows."""
+        keys = [
+            hashlib.blake2b(t.encode(), key=self._identity, digest_size=16).digest() for t in texts
+        ]
+        known: dict[bytes, list[Result]] = {}
+        new: dict[bytes, str] = {}
+        for key, text in dict(zip(keys, texts, strict=True)).items():
+            stored = self._store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()
+            if stored:
+                known[key] = json.loads(stored[0])
+            else:
+                new[key] = text
+        for batch in batches(new.items(), lambda item: len(item[1])):
+            scored = dict(zip(dict(batch), self._score([text for _, text in batch]), strict=True))
+            with self._store:
+                entries = [(key, json.dumps(rows)) for key, rows in scored.items()]
+                self._store.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", entries)
+            known.update(scored)
+        return [known[key] for key in keys]
+
+    def _score(self, texts: list[str]) -> list[list[Result]]:
+        # Otherwise spaCy keeps every word that it has seen, and posts never run out of new ones.
+        with self.nlp.memory_zone():
+            docs = list(self.nlp.pipe(texts))
+            found = self._named_spans(docs) if self.named else map(scored_spans, docs)
+            return [self._rows(spans) for spans in found]
+
+    def _named_spans(self, docs: list[Doc]) -> list[list[Span]]:
+        """A user's pipeline may leave a named target unscored; none may be missed."""
+        found = [[s for s in doc.spans[TARGETS_KEY] if s.id_ in self.named] for doc in docs]
+        missed = [spans for spans in found if any(span._.sentiment is None for span in spans)]
+        predictions = sentiment_component(self.nlp).predict_spans(
+            [spans[0].doc for spans in missed], [offsets_of(spans) for spans in missed]
+        )
+        for spans, probabilities in zip(missed, predictions, strict=True):
+            for span, row in zip(spans, probabilities, strict=True):
+                set_sentiment(span, row)
+        return found
+
+    def _rows(self, spans: list[Span]) -> list[Result]:
+        groups = group_mentions(spans)
+        if self.per is Per.TARGET:
+            return [_target_row(name, mentions) for name, mentions in groups]
+        rows = [_mention_row(name, span) for name, mentions in groups for span in mentions]
+        return sorted(rows, key=lambda row: row["start"])
+
+
+def batches(items: Iterable[T], n_characters: Callable[[T], int]) -> Iterator[list[T]]:
+    """Batches that are small in memory, whether the texts are tweets or books."""
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += n_characters(item)
+        if len(batch) == _MAX_BATCH_TEXTS or size >= _MAX_BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def text_of(cell: Any) -> str:
+    return "" if cell is None else str(cell)
+
+
+def _place(name: str, span: Span) -> Result:
+    return {
+        "target": name,
+        "mention": span.text,
+        "entity_type": span.label_,
+        "start": span.start_char,
+        "end": span.end_char,
+    }
+
+
+def _mention_row(name: str, span: Span) -> Result:
+    return {
+        **_place(name, span),
+        "sentiment": span._.sentiment,
+        "score": round(span._.sentiment_score, 4),
+        "confidence": round(max(span._.sentiment_probs.values()), 4),
+    }
+
+
+def _target_row(name: str, mentions: list[Span]) -> Result:
+    summary = summarise_target(name, mentions)
+    return {
+        **_place(name, mentions[0]),
+        "sentiment": summary["label"],
+        "score": round(summary["score"], 4),
+        **{f"n_{label}": count for label, count in summary["counts"].items()},
+    }

@@ -1,0 +1,83 @@
+"""The pipeline behind `analyze`, the DataFrame function and Spark."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from ..labels import TARGETS_KEY
+from ..neural.storage import BUNDLED_LANGUAGES
+
+# Names alone, or each name with its aliases.
+Targets = str | Iterable[str] | Mapping[str, Iterable[str]]
+
+
+@dataclass(frozen=True)
+class PipelineSettings:
+    """Enough to build the same pipeline again in another process."""
+
+    lang: str = "en"
+    # Each named target with its aliases. With none, the pipeline finds names by itself.
+    targets: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # A saved pipeline's folder or package, in place of the bundled model.
+    pipeline: str | None = None
+    threads: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        lang: str = "en",
+        targets: Targets = (),
+        pipeline: str | Path | None = None,
+        threads: int | None = None,
+    ) -> "PipelineSettings":
+        def listed(names: str | Iterable[str]) -> tuple[str, ...]:
+            return (names,) if isinstance(names, str) else tuple(names)
+
+        aliases = targets if isinstance(targets, Mapping) else dict.fromkeys(listed(targets), ())
+        named = tuple((name, listed(others)) for name, others in aliases.items())
+        return cls(lang.lower(), named, None if pipeline is None else str(pipeline), threads)
+
+    def build(self) -> Language:
+        nlp = self._bundled() if self.pipeline is None else _load(self.pipeline)
+        scorer = sentiment_component(nlp)
+        if self.threads and hasattr(scorer, "threads"):
+            scorer.threads = self.threads
+        if self.targets:
+            if not nlp.has_pipe("target_matcher"):
+                nlp.add_pipe("target_matcher", first=True)
+            matcher: Any = nlp.get_pipe("target_matcher")
+            for name, aliases in self.targets:
+                matcher.add(name, aliases)
+        return nlp
+
+    def _bundled(self) -> Language:
+        if self.lang not in BUNDLED_LANGUAGES:
+            raise ValueError(
+                f"The bundled model reads en and es, not {self.lang!r}. "
+                "For another language, give a pipeline trained for it."
+            )
+        nlp = spacy.blank(self.lang)
+        named_only = {"find_entities": False, "spans_key": TARGETS_KEY, "labels": []}
+        nlp.add_pipe("target_sentiment", config=named_only if self.targets else {})
+        return nlp
+
+
+def sentiment_component(nlp: Language) -> Any:
+    """The last component that predicts sentiment, whose results are the ones that stay."""
+    for _, component in reversed(nlp.pipeline):
+        if hasattr(component, "predict_spans"):
+            return component
+    raise ValueError(
+        f"None of the pipeline's components ({', '.join(nlp.pipe_names)}) predicts sentiment "
+        'toward targets. Add one, for example with nlp.add_pipe("target_sentiment").'
+    )
+
+
+def _load(name: str) -> Language:
+    if not Path(name, "config.cfg").is_file() and not spacy.util.is_package(name):
+        raise ValueError(f"{name} is neither a saved pipeline's folder nor an installed package.")
+    return spacy.load(name)

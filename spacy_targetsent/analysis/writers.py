@@ -1,0 +1,166 @@
+"""Write rows as CSV, JSON Lines, Parquet or XLSX, a batch at a time."""
+
+import csv
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date, datetime
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+# Each column's name and the type of its values; `str` stands for any mixture.
+Columns = Mapping[str, type]
+Batches = Iterable[Sequence[Sequence[Any]]]
+Writer = Callable[[Path, Columns, Batches], None]
+
+# Apostrophes that are there already get one more too, so that the change can be undone.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_EXCEL_ROWS, _EXCEL_CELL, _EXCEL_EXACT = 1_048_576, 32_767, 10**15
+_PARQUET_GROUP = 10_000
+
+
+def writer_for(path: Path) -> Writer:
+    if path.suffix.lower() not in _WRITERS:
+        raise ValueError(f"The output's name must end in {', '.join(_WRITERS)}; {path} does not.")
+    return _WRITERS[path.suffix.lower()]
+
+
+class _LongInteger:
+    """The type of an integer that a float would round, such as a tweet id."""
+
+
+class _ZonedTime:
+    """The type of a datetime with a time zone."""
+
+
+def value_type(value: Any) -> type:
+    if type(value) is int and abs(value) > 2**53:
+        return _LongInteger if abs(value) < 2**63 else str
+    return _ZonedTime if getattr(value, "tzinfo", None) else type(value)
+
+
+def column_type(types: set[type]) -> type:
+    """The narrowest type that holds values of all these types exactly."""
+    types = types - {type(None)}
+    return next((kind for kind, held in _TYPES_HELD.items() if types and types <= held), str)
+
+
+_TYPES_HELD: dict[type, set[type]] = {
+    int: {int, _LongInteger},
+    float: {int, float},
+    **{kind: {kind} for kind in (bool, date, datetime, _ZonedTime)},
+}
+
+
+def defuse(text: str) -> str:
+    """Put an apostrophe before CSV text that a spreadsheet would run as a formula."""
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def restore(text: str) -> str:
+    """Undo `defuse`."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=_as_text)
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def _write_csv(path: Path, columns: Columns, batches: Batches) -> None:
+    def cell(value: Any) -> Any:
+        return value if value is None or isinstance(value, int | float) else defuse(_as_text(value))
+
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
+        writer.writerow(map(defuse, columns))
+        for rows in batches:
+            writer.writerows(map(cell, row) for row in rows)
+
+
+def _write_json_lines(path: Path, columns: Columns, batches: Batches) -> None:
+    def cell(value: Any) -> Any:
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
+    # Some readers take these three for line ends.
+    line_breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        for rows in batches:
+            for row in rows:
+                line = encode(dict(zip(columns, map(cell, row), strict=True)))
+                file.write((line if line.isascii() else line.translate(line_breaks)) + "\n")
+
+
+def _write_parquet(path: Path, columns: Columns, batches: Batches) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    arrow_types = {
+        str: pa.string(),
+        int: pa.int64(),
+        float: pa.float64(),
+        bool: pa.bool_(),
+        date: pa.date32(),
+        datetime: pa.timestamp("us"),
+        _ZonedTime: pa.timestamp("us", "UTC"),
+    }
+    schema = pa.schema([(name, arrow_types[kind]) for name, kind in columns.items()])
+
+    def array(values: Sequence[Any], kind: type) -> pa.Array:
+        if kind is str:
+            values = [None if value is None else _as_text(value) for value in values]
+        return pa.array(values, arrow_types[kind])
+
+    rows = chain.from_iterable(batches)
+    with pq.ParquetWriter(path, schema) as writer:
+        while group := list(islice(rows, _PARQUET_GROUP)):
+            arrays = list(map(array, zip(*group, strict=True), columns.values()))
+            writer.write_table(pa.table(arrays, schema=schema))
+
+
+def _write_workbook(path: Path, columns: Columns, batches: Batches) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Results")
+    sheet.freeze_panes = "A2"
+
+    def cell(value: Any) -> Any:
+        # Excel rounds numbers to 15 digits and knows no time zones, so those go in as text.
+        is_number = isinstance(value, int | float) and abs(value) < _EXCEL_EXACT
+        is_date = isinstance(value, date) and getattr(value, "tzinfo", None) is None
+        if value is None or is_number or is_date:
+            return value
+        text = _NOT_IN_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", _as_text(value))
+        if len(text) > _EXCEL_CELL:
+            raise ValueError(f"An XLSX cell holds {_EXCEL_CELL:,} characters. Write CSV instead.")
+        text_cell = WriteOnlyCell(sheet, text)
+        text_cell.data_type = "s"
+        return text_cell
+
+    try:
+        for number, row in enumerate(chain([list(columns)], chain.from_iterable(batches)), 1):
+            if number > _EXCEL_ROWS:
+                raise ValueError(f"An XLSX sheet holds {_EXCEL_ROWS:,} rows. Write CSV instead.")
+            sheet.append(list(map(cell, row)))
+    except BaseException:
+        sheet.close()
+        raise
+    book.save(path)
+
+
+_WRITERS: dict[str, Writer] = {
+    ".csv": _write_csv,
+    ".tsv": _write_csv,
+    ".jsonl": _write_json_lines,
+    ".ndjson": _write_json_lines,
+    ".parquet": _write_parquet,
+    ".xlsx": _write_workbook,
+}

@@ -1,0 +1,51 @@
+"""What commands show on the terminal."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+_MAX_RANGES = 30
+
+
+def printable(text: str) -> str:
+    """One line without control characters, which a terminal would obey."""
+    return re.sub(r"[\x00-\x20\x7f-\x9f]+", " ", text).strip()
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of the work done and the total. Only a terminal shows the bar."""
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def number_ranges(numbers: Iterable[int]) -> str:
+    """Rising numbers as "3, 7-9, 12"."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
+    shown = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MAX_RANGES]]
+    n_more = sum(map(len, runs[_MAX_RANGES:]))
+    return ", ".join(shown) + (f" and {n_more:,} more" if n_more else "")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def aligned_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table that reads well on a terminal and is also Markdown."""
+    cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
+    widths = [max(3, *(len(row[i]) for row in cells)) for i in range(len(header))]
+    cells.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
+    return "\n".join(
+        "| " + " | ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) + " |"
+        for row in cells
+    )

@@ -1,0 +1,52 @@
+"""The commands of `targetsent`, and how their errors are shown."""
+
+import sqlite3
+from collections.abc import Callable
+
+import typer
+
+from .analyze import analyze
+from .build_model import distil, export
+from .console import printable
+from .measure_model import benchmark, faithfulness, score
+from .report import report
+
+app = typer.Typer(
+    help="Sentiment toward each name in a text.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+dev = typer.Typer(help="Rebuild and measure models.", no_args_is_help=True, rich_markup_mode=None)
+
+_COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
+    app: [analyze, report],
+    dev: [distil, export, score, benchmark, faithfulness],
+}
+for group, commands in _COMMANDS.items():
+    for command in commands:
+        group.command()(command)
+app.add_typer(dev, name="dev")
+
+_EXTRAS = {"torch": "train", "onnx": "train", "safetensors": "train", "transformers": "benchmark"}
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Bad input ends in one line on standard error and exit status 1."""
+    try:
+        app(arguments, prog_name="targetsent")
+    except (ValueError, OSError, sqlite3.Error, ModuleNotFoundError) as error:
+        typer.echo(f"Error: {printable(_explain(error))}", err=True)
+        raise SystemExit(1) from None
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ModuleNotFoundError) and error.name in _EXTRAS:
+        extra = _EXTRAS[error.name]
+        return f'This needs {error.name}. In a clone of the project: pip install ".[{extra}]"'
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    if isinstance(error, sqlite3.Error):
+        return f"Cannot keep results ({error}). Free disk space, or delete the .unfinished folder."
+    return str(error)

@@ -1,0 +1,102 @@
+"""`targetsent dev score`, `benchmark` and `faithfulness`: the tables of docs/results.md."""
+
+import random
+from statistics import mean
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from ..corpora.catalogue import CORPORA, SUITE, read_split
+from ..evaluation import suite
+from ..evaluation.metrics import calibration_error
+from ..labels import SENTIMENTS
+from .console import aligned_table
+from .options import DataFolder
+
+Model = Annotated[str | None, typer.Option(help="A model folder, in place of the bundled one.")]
+
+
+def score(
+    data: DataFolder,
+    test: Annotated[bool, typer.Option("--test/--dev", help="The split to score.")] = False,
+    model: Model = None,
+) -> None:
+    """Score a model on every corpus, with the gold spans and from raw text."""
+    corpora = read_split(data, "test" if test else "dev")
+    outcomes = {
+        name: suite.predict_gold_spans(corpus, CORPORA[name].lang, model)
+        for name, corpus in corpora.items()
+    }
+    rows = []
+    for name, outcome in outcomes.items():
+        scores = outcome.scores()
+        shares = [
+            scores["acc"],
+            scores["macro_f"],
+            *(scores["per_type"][x]["f"] for x in SENTIMENTS),
+        ]
+        rows.append([name, len(outcome.gold), *map(_points, shares)])
+    header = ["Corpus", "Targets", "Accuracy", "Macro-F1", *(f"F1 {label}" for label in SENTIMENTS)]
+    typer.echo(aligned_table(header, rows) + "\n")
+
+    in_suite = [outcome for name, outcome in outcomes.items() if name in SUITE]
+    pooled_gold = [label for outcome in in_suite for label in outcome.gold]
+    pooled = np.concatenate([outcome.probabilities for outcome in in_suite])
+    brands = outcomes["crowdflower-brands"]
+    figures = {
+        f"Suite mean macro-F1 ({len(in_suite)} sets)": _points(
+            mean(outcome.scores()["macro_f"] for outcome in in_suite)
+        ),
+        **{
+            f"mitchell-{lang}, span + sentiment F1 from raw text": _points(
+                suite.mitchell_span_f(corpora[f"mitchell-{lang}"], lang, model)
+            )
+            for lang in ("en", "es")
+        },
+        "Expected calibration error, pooled suite": f"{calibration_error(pooled_gold, pooled):.3f}",
+        "crowdflower-brands, % of neutral called positive": _points(
+            brands.neutral_called_positive()
+        ),
+        "The same, hashtags only": _points(brands.neutral_called_positive(hashtags_only=True)),
+    }
+    typer.echo(aligned_table(["Measure", "Value"], figures.items()))
+
+
+def benchmark(
+    data: DataFolder,
+    tweets: Annotated[int, typer.Option(min=3, help="How many tweets to time.")] = 4800,
+    peer: Annotated[str, typer.Option(help="A Hugging Face model.")] = "FacebookAI/roberta-base",
+    model: Model = None,
+) -> None:
+    """Time the model beside RoBERTa-base on SemEval-2017 tweets, one target each."""
+    from ..evaluation.speed import PEER, tweets_per_second
+
+    corpus = SUITE["semeval-topic"].splits["test"](data)
+    rates = tweets_per_second(
+        random.Random(0).sample(corpus, min(tweets, len(corpus))), peer, model
+    )
+    rows = [
+        [f"{peer}, {name}" if name == PEER else name, f"{rate:.1f}", f"{rate / rates[PEER]:.1f}"]
+        for name, rate in rates.items()
+    ]
+    typer.echo(aligned_table(["Model", "Tweets/s", "Times the peer"], rows))
+
+
+def faithfulness(
+    data: DataFolder, tweets: Annotated[int, typer.Option(min=1)] = 400, model: Model = None
+) -> None:
+    """Remove each span's three evidence words, or three random words, and compare the effect."""
+    corpus = SUITE["semeval-topic"].splits["test"](data)
+    texts = [text for text, _ in random.Random(0).sample(corpus, min(tweets, len(corpus)))]
+    found = suite.evidence_faithfulness(suite.make_pipeline("en", model=model), texts)
+    rows = [
+        [words, f"{found[f'drop_{kind}']:.3f}", f"{found[f'changed_{kind}']:.0%}"]
+        for kind, words in (("top", "3 evidence words"), ("random", "3 random words"))
+    ]
+    header = [f"Removed ({found['n_spans']} spans)", "Fall in probability", "Labels changed"]
+    typer.echo(aligned_table(header, rows))
+
+
+def _points(share: float) -> str:
+    return f"{100 * share:.1f}"

@@ -1,0 +1,94 @@
+"""Score a model on the public corpora, through `nlp.pipe`."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Span
+
+from ..analysis.evidence import evidence, probabilities_without
+from ..corpora.docs import make_gold_doc
+from ..corpora.records import LabelledText
+from ..labels import GOLD_KEY, NEUTRAL, POSITIVE, SENTIMENTS, SIGILS
+from .metrics import label_scores, most_likely
+from .scorer import pool_targets, span_sentiment_scores
+
+
+class Outcome(NamedTuple):
+    """A corpus's targets: gold labels, probabilities, and whether each is a hashtag."""
+
+    gold: list[str]
+    probabilities: np.ndarray
+    is_hashtag: list[bool]
+
+    def scores(self) -> dict[str, Any]:
+        return label_scores(self.gold, most_likely(self.probabilities))
+
+    def neutral_called_positive(self, *, hashtags_only: bool = False) -> float:
+        labelled = zip(self.gold, most_likely(self.probabilities), self.is_hashtag, strict=True)
+        calls = [
+            predicted == POSITIVE
+            for gold, predicted, is_hashtag in labelled
+            if gold == NEUTRAL and (is_hashtag or not hashtags_only)
+        ]
+        return sum(calls) / max(1, len(calls))
+
+
+def make_pipeline(lang: str, **settings: Any) -> Language:
+    nlp = spacy.blank(lang)
+    nlp.add_pipe("target_sentiment", config=settings)
+    return nlp
+
+
+def predict_gold_spans(corpus: Sequence[LabelledText], lang: str, model: str | None) -> Outcome:
+    nlp = make_pipeline(lang, model=model, find_entities=False, spans_key=GOLD_KEY)
+    gold: list[str] = []
+    rows = []
+    for doc in nlp.pipe(make_gold_doc(nlp, labelled) for labelled in corpus):
+        spans = list(doc.spans[GOLD_KEY])
+        probabilities = [[span._.sentiment_probs[label] for label in SENTIMENTS] for span in spans]
+        labels, pooled = pool_targets(spans, np.array(probabilities))
+        gold += labels
+        rows.append(pooled)
+    is_hashtag = [text[t.mentions[0][0]] == "#" for text, targets in corpus for t in targets]
+    return Outcome(gold, np.concatenate(rows), is_hashtag)
+
+
+def mitchell_span_f(corpus: Sequence[LabelledText], lang: str, model: str | None) -> float:
+    """Span + sentiment F1 from raw text, without the kinds of name that Mitchell leaves out."""
+
+    def is_counted(entity: Span) -> bool:
+        return entity.label_ != "LOC" and entity.text[0] not in SIGILS
+
+    nlp = make_pipeline(lang, model=model)
+    docs = list(nlp.pipe(labelled.text for labelled in corpus))
+    references = [make_gold_doc(nlp, labelled) for labelled in corpus]
+    return span_sentiment_scores(references, [filter(is_counted, doc.ents) for doc in docs])["f"]
+
+
+def evidence_faithfulness(
+    nlp: Language, texts: Sequence[str], n_words: int = 3
+) -> dict[str, float]:
+    """How far a polar label's probability falls without its top words, and without random ones.
+
+    Uses the first polar name of each text. Also gives the shares of labels that change.
+    """
+    chance = random.Random(0)
+    drops, changes = [], []
+    for doc in nlp.pipe(texts):
+        span = next((e for e in doc.ents if e._.sentiment not in (None, NEUTRAL)), None)
+        words = [] if span is None else evidence(nlp, span, limit=None)
+        if span is None or len(words) < 2 * n_words:
+            continue
+        removals = [[], words[:n_words], chance.sample(words, n_words)]
+        stretches = [[(word.start, word.end) for word in removal] for removal in removals]
+        rows = probabilities_without(nlp, doc.text, (span.start_char, span.end_char), stretches)
+        label = SENTIMENTS.index(span._.sentiment)
+        drops.append(rows[0, label] - rows[1:, label])
+        changes.append(rows[1:].argmax(1) != label)
+    names = ("drop_top", "drop_random", "changed_top", "changed_random")
+    means = [*np.mean(drops, 0).tolist(), *np.mean(changes, 0).tolist()]
+    return {"n_spans": len(drops), **dict(zip(names, means, strict=True))}

@@ -1,0 +1,18 @@
+"""The settings of a distillation run, apart from the code that needs torch."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Settings of a run. A stopped run resumes with whatever settings it is then given."""
+
+    steps: int = 4000
+    batch_pieces: int = 2400
+    learning_rate: float = 2e-4
+    embedding_rate: float = 8e-4
+    # The layers are pruned to this many weights, in equal ratios, at these steps.
+    layer_weights: int = 11_000_000
+    pruning_steps: tuple[int, ...] = (200, 350, 500)
+    pruning_batches: int = 12
+    seed: int = 0

@@ -1,0 +1,47 @@
+import csv
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import settings
+
+from spacy_targetsent.cli.main import main
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    """The bundled model with its defaults. Shared, so tests must not change it."""
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("target_sentiment")
+    return pipeline
+
+
+@pytest.fixture
+def targetsent(capsys):
+    """Run the command line; returns the exit status, standard output and standard error."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def write_csv():
+    def write(path, rows):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return path
+
+    return write

@@ -1,0 +1,34 @@
+"""Run each page's Python examples, and compare what they print with the comments below."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+_PYTHON = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
+_SHOWN = re.compile(r"^ *print\(.*\n((?: *#(?: .*)?\n)+)", re.MULTILINE)
+
+
+def examples(page):
+    return _PYTHON.findall(page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+def test_examples_print_what_the_page_shows(page, tmp_path, monkeypatch, capsys):
+    for folder in ("examples", "configs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for code in examples(page):
+        exec(compile(code, page.name, "exec"), namespace)
+        shown = [line.strip()[2:] for block in _SHOWN.findall(code) for line in block.splitlines()]
+        assert capsys.readouterr().out.split() == " ".join(shown).split(), code
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

@@ -1,0 +1,177 @@
+"""The whole chain on a tiny BERT: vocabulary, training, pruning, export and import."""
+
+import json
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import spacy
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from spacy_targetsent.corpora.records import LabelledText, Target
+from spacy_targetsent.neural.model import SentimentModel, bundled_model
+from spacy_targetsent.neural.pieces import cut_into_pieces, framed
+from spacy_targetsent.training import distillation
+from spacy_targetsent.training.calibration import Predictions, fit_calibration
+from spacy_targetsent.training.examples import make_example, read_transfer
+from spacy_targetsent.training.export import export_model, import_model
+from spacy_targetsent.training.pretrained import load_pretrained
+from spacy_targetsent.training.pruning import count_layer_weights
+from spacy_targetsent.training.recipe import Recipe
+
+VERBS = {"hate": 0, "saw": 1, "love": 2}
+NAMES = ["Acme", "Zeta"]
+RECIPE = Recipe(
+    steps=70,
+    batch_pieces=120,
+    learning_rate=3e-3,
+    embedding_rate=3e-3,
+    layer_weights=40_000,
+    pruning_steps=(20, 30),
+    pruning_batches=4,
+)
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("base")
+    words = [f"▁{word}" for word in [*VERBS, *NAMES, "I", "unused"]]
+    pieces = ["<s>", "</s>", "<unk>", "▁", "!", ".@", *words]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], unk_id=2))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=64,
+        num_attention_heads=2,
+        num_hidden_layers=2,
+        intermediate_size=128,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def transfer(tmp_path_factory):
+    rows = []
+    for verb, label in VERBS.items():
+        for text in (f"I {verb} {name}{'!' * n}" for name in NAMES for n in range(3)):
+            words = re.findall(r"\w+|[^\w\s]", text)
+            sentiment = np.tile(np.eye(3, dtype=np.uint8)[label] * 255, (len(words), 1))
+            entity = np.eye(9, dtype=np.uint8)[[3 * (word in NAMES) for word in words]] * 255
+            labels = {"sentiment": sentiment.tobytes(), "entity": entity.tobytes()}
+            rows.append({"text": text, "lang": "en", "source": "train", **labels})
+    folder = tmp_path_factory.mktemp("transfer")
+    pq.write_table(pa.Table.from_pylist(rows), folder / "part-0.parquet")
+    return folder
+
+
+def start(base, transfer):
+    return load_pretrained(str(base), [row.text for row in read_transfer(transfer)], 100)
+
+
+def train(base, transfer, run, recipe=RECIPE):
+    gold = [[LabelledText("I love Acme", (Target(((7, 11),), "positive"),))]]
+    distillation.distil(lambda: start(base, transfer), read_transfer(transfer), gold, run, recipe)
+    return distillation.load_run(run)
+
+
+@pytest.fixture(scope="module")
+def trained(base, transfer, tmp_path_factory):
+    return train(base, transfer, tmp_path_factory.mktemp("run"))
+
+
+def test_the_network_computes_what_bert_does(base, transfer):
+    network, tokenizer = start(base, transfer)
+    source = Tokenizer.from_file(str(base / "tokenizer.json"))
+    bert = transformers.BertModel.from_pretrained(base).eval()
+    hidden = bert(torch.tensor([[0, *source.encode("I love Acme").ids, 1]])).last_hidden_state
+    ids = torch.tensor(framed(cut_into_pieces(tokenizer, "I love Acme").ids))
+    assert torch.allclose(network([ids[None]])[0], network.sentiment(hidden[0]), atol=1e-5)
+
+
+def test_the_vocabulary_loses_unused_pieces_and_gains_emoji(base, transfer):
+    vocabulary = start(base, transfer)[1].get_vocab()
+    assert {"▁love", "🥰"} <= vocabulary.keys()
+    assert not {"▁unused", ".@"} & vocabulary.keys()
+
+
+def test_pieces_take_their_words_labels(base, transfer):
+    example = make_example(start(base, transfer)[1], read_transfer(transfer)[1], [(7, 11, 0)])
+    assert example.entity.argmax(1).tolist() == [0, 0, 0, 3, 0, 0]
+    assert example.is_word_start.tolist() == [False, True, True, True, True, False]
+    assert example.gold == [(3, 4, 0)]
+
+
+def test_the_pruned_int8_model_has_learned_the_task(trained, tmp_path):
+    assert 30_000 < count_layer_weights(trained[0]) <= RECIPE.layer_weights
+    export_model(*trained, languages=["en"], dev_corpora=[]).to_folder(tmp_path)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("target_sentiment", config={"model": str(tmp_path)})
+    docs = list(nlp.pipe(f"I {verb} Zeta!" for verb in VERBS))
+    assert [(e.text, e.label_, e._.sentiment) for doc in docs for e in doc.ents] == [
+        ("Zeta", "ORG", label) for label in ("negative", "neutral", "positive")
+    ]
+
+
+def test_the_graph_computes_what_the_network_does(trained):
+    network, tokenizer = trained
+    files = export_model(network, tokenizer, languages=["en"], dev_corpora=[])
+    (reading,) = SentimentModel(files).read(["I hate Acme!!"])
+    sentiment, entity = network([torch.tensor(framed(reading.pieces.ids))[None]])
+    assert np.allclose(reading.sentiment_logits, sentiment[1:-1].detach(), atol=0.15)
+    assert np.allclose(reading.entity_logits, entity[1:-1].detach(), atol=0.15)
+
+
+def test_a_stopped_run_resumes_exactly(base, transfer, trained, tmp_path, monkeypatch):
+    save = distillation._save_checkpoint
+
+    def save_and_stop(*arguments):
+        save(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(distillation, "_save_checkpoint", save_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            train(base, transfer, tmp_path)
+    resumed = train(base, transfer, tmp_path)[0].state_dict()
+    assert all(torch.equal(resumed[name], w) for name, w in trained[0].state_dict().items())
+
+
+def test_the_seed_matters(base, transfer, tmp_path):
+    runs = [
+        train(base, transfer, tmp_path / str(n), replace(RECIPE, steps=1, seed=n)) for n in (0, 1)
+    ]
+    assert not torch.equal(runs[0][0].entity.weight, runs[1][0].entity.weight)
+
+
+def test_the_bundled_model_survives_dequantising():
+    files = export_model(*import_model(bundled_model().files), languages=["en"], dev_corpora=[])
+    readings = [
+        next(model.read(["I love Nike"])) for model in (bundled_model(), SentimentModel(files))
+    ]
+    assert np.allclose(readings[0].entity_logits, readings[1].entity_logits, atol=0.2)
+
+
+def test_the_commands_continue_from_a_model_folder(trained, transfer, targetsent, tmp_path):
+    export_model(*trained, languages=["en"], dev_corpora=[]).to_folder(tmp_path / "first")
+    settings = ["--start", tmp_path / "first", "--steps", 2, "--batch-pieces", 60]
+    assert targetsent("dev", "distil", transfer, tmp_path / "run", *settings)[0] == 0
+    assert targetsent("dev", "export", tmp_path / "run", tmp_path / "next", "--lang", "de")[0] == 0
+    assert json.loads((tmp_path / "next" / "meta.json").read_text())["languages"] == ["de"]
+
+
+def test_calibration_undoes_a_lean_and_overconfidence():
+    random = np.random.default_rng(0)
+    logits = 2 * random.normal(size=(2000, 3))
+    drawn = (logits + random.gumbel(size=logits.shape)).argmax(1)
+    gold = [("negative", "neutral", "positive")[i] for i in drawn]
+    biases, temperature = fit_calibration([Predictions(gold, 1.5 * logits + [0, 0, 1])])
+    assert biases == pytest.approx((0, 0, -1), abs=0.45)
+    assert temperature == pytest.approx(1.5, abs=0.2)
