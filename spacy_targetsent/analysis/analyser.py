@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from spacy.tokens import Doc, Span
 
@@ -15,13 +15,18 @@ from ..extensions import scored_spans, set_sentiment, summarise_target
 from ..grouping import group_mentions
 from ..labels import SENTIMENTS, TARGETS_KEY
 from ..spans import offsets_of
-from .pipelines import PipelineSettings, sentiment_component
+from .pipelines import PipelineSettings, known_as, sentiment_component
 
 Result = dict[str, Any]
 T = TypeVar("T")
 
 _MAX_BATCH_TEXTS = 1000
 _MAX_BATCH_CHARACTERS = 500_000
+
+
+class Post(NamedTuple):
+    text: str
+    author: str = ""
 
 
 class Per(str, Enum):
@@ -70,7 +75,11 @@ class Analyser:
     def __init__(self, settings: PipelineSettings, per: Per, store: Path | None = None) -> None:
         self.nlp = settings.build()
         self.per = per
-        self.named = {name for name, _ in settings.targets}
+        component = sentiment_component(self.nlp)
+        # Only a classifier that `adapt` trained on authors' other posts reads the author.
+        has_authors = hasattr(component, "authors") and component.authors.labels
+        self.author_attribute: str | None = component.author_attribute if has_authors else None
+        self.named = {known_as(self.nlp, name) for name, _ in settings.targets}
         identity = hashlib.sha256(repr((__version__, settings.targets, per.value)).encode())
         if store is not None:
             identity.update(self.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"]))
@@ -88,33 +97,39 @@ class Analyser:
             return f"has a text of over {self.nlp.max_length:,} characters"
         return None
 
-    def results(self, texts: Sequence[str]) -> list[list[Result]]:
-        """Each text's result rows."""
-        keys = [
-            hashlib.blake2b(t.encode(), key=self._identity, digest_size=16).digest() for t in texts
-        ]
+    def results(self, posts: Sequence[Post]) -> list[list[Result]]:
+        """Each post's result rows."""
+        if self.author_attribute is None:
+            posts = [Post(post.text) for post in posts]
+        keys = [hashlib.sha256(self._identity + ascii(post).encode()).digest() for post in posts]
         known: dict[bytes, list[Result]] = {}
-        new: dict[bytes, str] = {}
-        for key, text in dict(zip(keys, texts, strict=True)).items():
+        new: dict[bytes, Post] = {}
+        for key, post in dict(zip(keys, posts, strict=True)).items():
             stored = self._store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()
             if stored:
                 known[key] = json.loads(stored[0])
             else:
-                new[key] = text
-        for batch in batches(new.items(), lambda item: len(item[1])):
-            scored = dict(zip(dict(batch), self._score([text for _, text in batch]), strict=True))
+                new[key] = post
+        for batch in batches(new.items(), lambda item: len(item[1].text)):
+            scored = dict(zip(dict(batch), self._score([post for _, post in batch]), strict=True))
             with self._store:
                 entries = [(key, json.dumps(rows)) for key, rows in scored.items()]
                 self._store.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", entries)
             known.update(scored)
         return [known[key] for key in keys]
 
-    def _score(self, texts: list[str]) -> list[list[Result]]:
+    def _score(self, posts: list[Post]) -> list[list[Result]]:
         # Otherwise spaCy keeps every word that it has seen, and posts never run out of new ones.
         with self.nlp.memory_zone():
-            docs = list(self.nlp.pipe(texts))
+            docs = list(self.nlp.pipe(map(self._make_doc, posts)))
             found = self._named_spans(docs) if self.named else map(scored_spans, docs)
             return [self._rows(spans) for spans in found]
+
+    def _make_doc(self, post: Post) -> Doc:
+        doc = self.nlp.make_doc(post.text)
+        if self.author_attribute and post.author:
+            doc._.set(self.author_attribute, post.author)
+        return doc
 
     def _named_spans(self, docs: list[Doc]) -> list[list[Span]]:
         """A user's pipeline may leave a named target unscored; none may be missed."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .analyser import RESULT_COLUMNS, Analyser, Per, batches, carried_names, text_of
+from .analyser import RESULT_COLUMNS, Analyser, Per, Post, batches, carried_names, text_of
 from .outputs import whole_file
 from .pipelines import PipelineSettings
 from .tables import Table
@@ -26,8 +26,8 @@ class Account:
     # Row numbers by cause.
     refused: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     n_results: int = 0
-    # Those of the named targets that occur.
-    named_found: set[str] = field(default_factory=set)
+    # The named targets that no text holds.
+    never_named: set[str] = field(default_factory=set)
     # Kept only when no file is written, since it grows with the number of names.
     tally: Tally = field(default_factory=Tally)
 
@@ -41,6 +41,7 @@ def analyse_table(
     text_column: str,
     settings: PipelineSettings,
     *,
+    author_column: str | None = None,
     per: Per = Per.MENTION,
     output: Path | None = None,
     on_progress: Callable[[Account], None] = lambda account: None,
@@ -55,6 +56,7 @@ def analyse_table(
     on_progress(account)
 
     def result_batches(analyser: Analyser) -> Iterator[list[list[Any]]]:
+        account.never_named |= analyser.named
         for rows in batches(table, lambda row: len(text_of(row.values.get(text_column)))):
             usable = {}
             for row in rows:
@@ -63,12 +65,13 @@ def analyse_table(
                 if problem := row.problem or lacks_text or analyser.problem_with(text):
                     account.refused[problem].append(row.number)
                 else:
-                    usable[row.number] = (text, [row.values.get(name) for name in table.columns])
-            found = analyser.results([text for text, _ in usable.values()])
+                    post = Post(text, text_of(row.values.get(author_column or "")))
+                    usable[row.number] = (post, [row.values.get(name) for name in table.columns])
+            found = analyser.results([post for post, _ in usable.values()])
             account.n_read += len(rows)
             account.n_without_targets += found.count([])
             account.n_results += sum(map(len, found))
-            account.named_found |= analyser.named & {r["target"] for rs in found for r in rs}
+            account.never_named -= {result["target"] for results in found for result in results}
             for results in found if output is None else ():
                 account.tally.add_post(results)
             yield [

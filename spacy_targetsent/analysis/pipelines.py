@@ -51,7 +51,7 @@ class PipelineSettings:
                 nlp.add_pipe("target_matcher", first=True)
             matcher: Any = nlp.get_pipe("target_matcher")
             for name, aliases in self.targets:
-                matcher.add(name, aliases)
+                matcher.add(known_as(nlp, name), aliases)
         return nlp
 
     def _bundled(self) -> Language:
@@ -64,6 +64,13 @@ class PipelineSettings:
         named_only = {"find_entities": False, "spans_key": TARGETS_KEY, "labels": []}
         nlp.add_pipe("target_sentiment", config=named_only if self.targets else {})
         return nlp
+
+
+def known_as(nlp: Language, name: str) -> str:
+    """The pipeline's own name for a target, which may be spelled otherwise than the user's."""
+    matcher: Any = nlp.get_pipe("target_matcher")
+    whole = (found for found in matcher.targets.find(name) if found.end - found.start == len(name))
+    return next((found.name for found in whole), name)
 
 
 def sentiment_component(nlp: Language) -> Any:

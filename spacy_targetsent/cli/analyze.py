@@ -39,6 +39,7 @@ def analyze(
     lang: options.Lang = "en",
     pipeline: options.Pipeline = None,
     text_column: options.TextColumn = None,
+    author_column: options.AuthorColumn = None,
     file_format: options.FileFormat = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
@@ -64,6 +65,7 @@ def analyze(
                 table,
                 column,
                 settings,
+                author_column=table.find_column("author", author_column),
                 per=per,
                 output=output,
                 on_progress=lambda so_far: show(so_far.n_read, so_far.n_rows),
@@ -72,7 +74,7 @@ def analyze(
         typer.echo(_summary(account.tally))
     _tell(f"{table.name} ({table.kind}): texts are from the column {column!r}.")
     _tell_account(account, output)
-    if missing := [name for name in chosen if name not in account.named_found]:
+    if missing := sorted(account.never_named):
         _tell(f"No text names {', '.join(missing)}. Check the spelling, or give --aliases.")
 
 

@@ -5,11 +5,18 @@ from collections.abc import Callable
 
 import typer
 
+from .adapt import adapt
+from .adapt_results import adapt_results
 from .analyze import analyze
 from .build_model import distil, export
 from .console import printable
+from .evaluate import evaluate
+from .induce import induce
 from .measure_model import benchmark, faithfulness, score
+from .measure_training import airline, mitchell, tagger_speed
 from .report import report
+from .train import train
+from .word_tables import word_tables
 
 app = typer.Typer(
     help="Sentiment toward each name in a text.",
@@ -21,8 +28,19 @@ app = typer.Typer(
 dev = typer.Typer(help="Rebuild and measure models.", no_args_is_help=True, rich_markup_mode=None)
 
 _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
-    app: [analyze, report],
-    dev: [distil, export, score, benchmark, faithfulness],
+    app: [analyze, report, adapt, train, evaluate, induce],
+    dev: [
+        distil,
+        export,
+        score,
+        benchmark,
+        faithfulness,
+        adapt_results,
+        word_tables,
+        mitchell,
+        tagger_speed,
+        airline,
+    ],
 }
 for group, commands in _COMMANDS.items():
     for command in commands:

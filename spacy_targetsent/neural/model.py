@@ -46,6 +46,7 @@ class SentimentModel:
         except Exception as error:  # These libraries' errors share no narrower class.
             raise ValueError(f"The model's files are damaged: {error}") from error
         meta = files.read_meta()
+        self.languages: list[str] = meta["languages"]
         temperature, class_biases = meta["temperature"], np.float32(meta["class_biases"])
         # The calibrated sentiment head, as `hidden @ sentiment_weight.T + sentiment_bias`.
         self.sentiment_weight = heads["sentiment.weight"] / temperature

@@ -33,7 +33,9 @@ def scored(monkeypatch):
     """The texts that reach the model."""
     texts, score = [], analyser.Analyser._score
     monkeypatch.setattr(
-        analyser.Analyser, "_score", lambda self, batch: texts.extend(batch) or score(self, batch)
+        analyser.Analyser,
+        "_score",
+        lambda self, batch: texts.extend(p.text for p in batch) or score(self, batch),
     )
     return texts
 
