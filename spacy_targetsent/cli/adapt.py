@@ -144,7 +144,7 @@ def _account(adapted: "Adaptation", target: str, n_posts: int) -> Iterator[str]:
         if before != after:
             changed["turned neutral" if after == NEUTRAL else "inverted"] += n
     yield (
-        "Training labels: "
+        "Training labels before balancing: "
         + ", ".join(f"{final[label]:,} {label}" for label in SENTIMENTS)
         + "".join(f"; {n:,} {change}" for change, n in sorted(changed.items()))
         + "."

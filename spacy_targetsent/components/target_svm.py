@@ -15,7 +15,7 @@ from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
 from ..knowledge.attributes import claim_attributes
 from ..knowledge.authors import AuthorHistory
 from ..knowledge.classifier import Classifier
-from ..knowledge.features import Evidence, model_probs, read_docs
+from ..knowledge.features import Evidence, model_probs, read_texts
 from ..knowledge.marking import mentions_at, mentions_by_target, token_scores
 from ..knowledge.posts import Post
 from ..knowledge.saving import JsonPipe
@@ -111,7 +111,7 @@ class TargetSVM(JsonPipe):
                 "`targetsent adapt POSTS --target NAME --output DIR`, and load that."
             )
         predictions = []
-        readings = read_docs(self.model, docs, self.threads)
+        readings = read_texts(self.model, [doc.text for doc in docs], self.threads)
         for doc, groups, reading in zip(docs, targets, readings, strict=True):
             post = Post.from_doc(doc)
             scores = token_scores(doc)

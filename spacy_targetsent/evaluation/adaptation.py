@@ -68,6 +68,7 @@ class Outcome:
 class _Data(NamedTuple):
     knowledge: Knowledge
     training: list[Evidence]
+    first_labels: list[str]
     labels: list[str]
     test: list[Evidence]
 
@@ -95,7 +96,9 @@ class Experiment:
         """Learn from `posts`, which carry no label, and predict the judged ones."""
         test = [post for post in judged if self._is_judged(post)]
         outcome = Outcome(corpus, self.target, [str(post.sentiment) for post in test])
-        outcome.predictions[VADER] = [vader_label(post.text) for post in test]
+        outcome.predictions[VADER] = list(
+            map(vader_label, self.parse([post.text for post in test]))
+        )
         naming = [post for post in posts if self.finder.find(post.text)]
 
         data = self._data(gather(naming, self.finder, self.parse, DEFAULT), DEFAULT, test)
@@ -113,7 +116,7 @@ class Experiment:
         outcome.n_naming, outcome.n_training = pile.n_naming, len(pile.training)
         outcome.n_authors = len(pile.authors.labels)
         outcome.n_other_posts = float(np.mean([sum(post.author_counts) for post in ours.test]))
-        unconverted = ours._replace(labels=[sample.label for sample in pile.training])
+        unconverted = ours._replace(labels=ours.first_labels)
         for system, features in SVMS.items():
             if "author" in features and not outcome.n_authors:
                 continue

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -67,11 +67,14 @@ def adapt(
     """Learn a target's lists, apart from those that are given, and train its classifier."""
     nlp = load_parser(pipeline)
     lang = str(nlp.lang)
-    _check_language(lang, recipe, base_lexicon)
+    if lang != "en":
+        _check_language(lang, recipe, base_lexicon)
+        recipe = replace(recipe, vader_must_agree=False)
     base = sentiwordnet() if base_lexicon is None else base_lexicon
     model = bundled_model() if recipe.needs_model else None
     matcher: Any = nlp.get_pipe("target_matcher")
     matcher.add(target, aliases)
+    spellings = matcher.targets.spellings[target]
 
     def parse(texts: list[str]) -> Iterator[Parsed]:
         for done, parsed in enumerate(parse_posts(texts, nlp, model, threads), 1):
@@ -89,10 +92,13 @@ def adapt(
         related=related,
         competitors=competitors,
     )
-    evidence, labels = training_data(pile, knowledge, recipe)
+    evidence, first_labels, labels = training_data(pile, knowledge, recipe)
     classifier = train_classifier(evidence, labels, recipe)
 
-    matcher.add(target, related=knowledge.related)
+    # A fresh copy, since the vocabulary of the first holds every word and handle of the posts.
+    nlp = load_parser(pipeline)
+    matcher = nlp.get_pipe("target_matcher")
+    matcher.add(target, spellings, related=knowledge.related)
     rivals: Any = nlp.add_pipe("competitor_matcher")
     for competitor in knowledge.competitors:
         rivals.add(competitor)
@@ -104,7 +110,7 @@ def adapt(
     svm.model = model if classifier.needs_model else None
     if "author" in recipe.features:
         svm.authors = pile.authors
-    changes = Counter(zip((sample.label for sample in pile.training), labels, strict=True))
+    changes = Counter(zip(first_labels, labels, strict=True))
     return Adaptation(nlp, knowledge, compared_with, pile.n_naming, len(pile.samples), changes)
 
 
@@ -122,8 +128,6 @@ def load_parser(pipeline: str | Path) -> Language:
 
 
 def _check_language(lang: str, recipe: Recipe, base_lexicon: Lexicon | None) -> None:
-    if lang == "en":
-        return
     if recipe.labeller == "vader" or lang not in bundled_model().languages:
         raise ValueError(
             f"The pipeline's language is {lang!r}, and nothing here can label such posts: "

@@ -54,6 +54,8 @@ def _candidates(parsed: Parsed, base: Lexicon) -> Iterator[str]:
     named = set(chain.from_iterable(parsed.mentions))
     for i, (form, lemma, tag) in enumerate(zip(post.forms, post.lemmas, post.tags, strict=True)):
         is_hashtag = form.startswith("#") and form[1:].isalnum()
-        is_candidate = is_hashtag or (tag in _CANDIDATE_TAGS and lemma.isalpha())
+        is_candidate = is_hashtag or (
+            tag in _CANDIDATE_TAGS and lemma.isalpha() and not post.negates[i]
+        )
         if is_candidate and post.kept[i] and i not in named and not base.score(form, lemma, tag):
             yield lemma

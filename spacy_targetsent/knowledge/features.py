@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
 from ..labels import SENTIMENTS
 from ..spans import offsets_of
@@ -26,10 +26,10 @@ class Evidence(NamedTuple):
     model_probs: np.ndarray | None
 
 
-def read_docs(
-    model: "SentimentModel | None", docs: Sequence[Doc], threads: int | None
+def read_texts(
+    model: "SentimentModel | None", texts: Sequence[str], threads: int | None
 ) -> Iterable["Reading | None"]:
-    return model.read([doc.text for doc in docs], threads) if model else [None] * len(docs)
+    return model.read(texts, threads) if model else [None] * len(texts)
 
 
 def model_probs(reading: "Reading | None", mentions: Iterable[Span]) -> np.ndarray | None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from .addon import learn_add_on
 from .features import Evidence
 from .lexicon import Lexicon
 from .names import NameFinder
-from .pile import Parsed, Pile, RawPost
+from .pile import Parsed, Pile, RawPost, vader_label
 from .recipe import Recipe
 from .relatedness import Relatedness
 from .scoring import Places, sentiment_words, target_label
@@ -58,16 +59,23 @@ def learn_knowledge(
     return Knowledge(base, add_on, *terms), relatedness.source
 
 
-def training_data(
-    pile: Pile, knowledge: Knowledge, recipe: Recipe
-) -> tuple[list[Evidence], list[str]]:
-    """Each training post, and its label after Algorithms 1 and 2."""
-    posts = [
-        knowledge.evidence(parsed, pile.authors.other_posts(raw.author, raw.text), recipe.negation)
-        for raw, parsed, _ in pile.training
-    ]
-    labels = [
-        target_label(sample.label, post.words, recipe.neutral_threshold, recipe.invert_threshold)
-        for sample, post in zip(pile.training, posts, strict=True)
-    ]
-    return posts, labels
+class TrainingData(NamedTuple):
+    posts: list[Evidence]
+    # From the labeller, and after Algorithms 1 and 2.
+    first_labels: list[str]
+    labels: list[str]
+
+
+def training_data(pile: Pile, knowledge: Knowledge, recipe: Recipe) -> TrainingData:
+    data = TrainingData([], [], [])
+    for raw, parsed, label in pile.training:
+        if recipe.vader_must_agree and vader_label(parsed, recipe.vader_threshold) != label:
+            continue
+        others = pile.authors.other_posts(raw.author, raw.text)
+        post = knowledge.evidence(parsed, others, recipe.negation)
+        data.posts.append(post)
+        data.first_labels.append(label)
+        data.labels.append(
+            target_label(label, post.words, recipe.neutral_threshold, recipe.invert_threshold)
+        )
+    return data

@@ -57,20 +57,22 @@ class NameFinder:
         self.spellings[name] = known + new
 
     def find(self, text: str) -> list[Mention]:
-        """Mentions in text order. One that lies inside a longer one is left out."""
+        """Mentions in text order. One that lies inside a longer one is left out.
+
+        A spelling that two names share is a mention of both.
+        """
         if not self.spellings:
             return []
         plain = _plain(text)
-        mentions = []
+        mentions: list[Mention] = []
         covered = 0
         for place in _STARTS.finditer(plain.text):
-            start = place.start()
-            end, name = max(self._matches(plain.text, start), key=lambda m: m[0], default=(0, ""))
-            if end > covered and not place.lastgroup:
-                mention = Mention(int(plain.starts[start]), int(plain.ends[end - 1]), name)
-                if not _URL.match(text, mention.start):
-                    mentions.append(mention)
-                    covered = end
+            matches = dict.fromkeys(self._matches(plain.text, place.start()))
+            if matches and max(matches)[0] > covered and not place.lastgroup:
+                covered = max(matches)[0]
+                start, end = int(plain.starts[place.start()]), int(plain.ends[covered - 1])
+                if not _URL.match(text, start):
+                    mentions += [Mention(start, end, n) for stop, n in matches if stop == covered]
         return mentions
 
     def _matches(self, text: str, start: int) -> Iterator[tuple[int, str]]:

@@ -1,6 +1,7 @@
 """A user's posts, cleaned, parsed once and labelled as wholes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -13,7 +14,7 @@ from spacy.util import minibatch
 from ..labels import NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS, TARGETS_KEY
 from ..text import normalise
 from .authors import AuthorHistory
-from .features import model_probs, read_docs
+from .features import model_probs, read_texts
 from .names import NameFinder
 from .posts import Post, content_key, has_url, is_retweet
 from .recipe import Recipe
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 MIN_POSTS = 50
 _BATCH = 256
+_PARSER_BATCH = 64
 
 
 class RawPost(NamedTuple):
@@ -63,11 +65,16 @@ def parse_posts(
     texts: Iterable[str], nlp: Language, model: "SentimentModel | None", threads: int | None
 ) -> Iterator[Parsed]:
     """Run a pipeline that begins with `target_matcher`, keeping no Doc."""
-    for docs in minibatch(nlp.pipe(texts, batch_size=_BATCH), _BATCH):
-        for doc, reading in zip(docs, read_docs(model, docs, threads), strict=True):
-            spans = doc.spans[TARGETS_KEY]
-            mentions = [range(span.start, span.end) for span in spans]
-            yield Parsed(Post.from_doc(doc), mentions, model_probs(reading, spans))
+    # The parser uses one core, so the model reads the same batch meanwhile.
+    with ThreadPoolExecutor(1) as pool:
+        for batch in minibatch(texts, _BATCH):
+            readings = pool.submit(list, read_texts(model, batch, threads))
+            docs = list(nlp.pipe(batch, batch_size=_PARSER_BATCH))
+            posts = list(map(Post.from_doc, docs))
+            for doc, post, reading in zip(docs, posts, readings.result(), strict=True):
+                spans = doc.spans[TARGETS_KEY]
+                mentions = [range(span.start, span.end) for span in spans]
+                yield Parsed(post, mentions, model_probs(reading, spans))
 
 
 def gather(
@@ -118,8 +125,15 @@ def distinct(posts: Iterable[RawPost], recipe: Recipe) -> list[RawPost]:
     return list(chosen.values())
 
 
-def vader_label(text: str, threshold: float = Recipe.vader_threshold) -> str:
-    compound = _vader().polarity_scores(normalise(text).text)["compound"]
+def vader_label(parsed: Parsed, threshold: float = Recipe.vader_threshold) -> str:
+    """The whole post's label, without the target's name: VADER takes "@united" for praise."""
+    text, starts = parsed.post.text, parsed.post.starts
+    cuts = [0, *(i for mention in parsed.mentions for i in (mention.start, mention.stop))]
+    edges = [starts[i] if i < len(starts) else len(text) for i in cuts] + [len(text)]
+    unnamed = " it ".join(
+        text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+    compound = _vader().polarity_scores(normalise(unnamed).text)["compound"]
     if not compound or abs(compound) < threshold:
         return NEUTRAL
     return POSITIVE if compound > 0 else NEGATIVE
@@ -128,7 +142,7 @@ def vader_label(text: str, threshold: float = Recipe.vader_threshold) -> str:
 def _post_label(parsed: Parsed, recipe: Recipe) -> str:
     if recipe.labeller == "model" and parsed.model_probs is not None:
         return SENTIMENTS[parsed.model_probs.argmax()]
-    return vader_label(parsed.post.text, recipe.vader_threshold)
+    return vader_label(parsed, recipe.vader_threshold)
 
 
 @cache

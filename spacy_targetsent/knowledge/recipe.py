@@ -32,6 +32,7 @@ class Recipe:
     drop_links: bool = True
     labeller: str = "vader"
     vader_threshold: float = 0.05
+    vader_must_agree: bool = False
 
     word_min_posts: int = 10
     word_min_difference: float = 0.4
@@ -99,7 +100,8 @@ DEFAULT = Recipe(
     drop_retweets=False,
     drop_links=False,
     labeller="model",
-    word_min_z=2.5,
+    vader_must_agree=True,
+    word_min_z=2.0,
     related_pmi=2.0,
     cues=CUES,
     rank_lists=True,
@@ -107,7 +109,7 @@ DEFAULT = Recipe(
     negation=True,
     neutral_threshold=inf,
     invert_threshold=inf,
-    balance="weight",
-    model_weight=0.5,
+    features=("words", "on-target"),
+    model_weight=0.6,
 )
 RECIPES = {"default": DEFAULT, "paper": PAPER}

@@ -151,7 +151,7 @@ def posts_file(posts, tmp_path):
 def test_edited_lists_can_be_passed_back(posts_file, tagger, tmp_path, capsys):
     common = {
         "pipeline": str(tagger),
-        "settings": ["labeller=vader", "model_weight=0", "features=words"],
+        "settings": ["labeller=vader", "model_weight=0"],
     }
     first, second = tmp_path / "first", tmp_path / "second"
     adapt_command(posts_file, "Zentra", first, **common)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_targetsent.components import competitor_matcher, target_matcher  # noqa: F401
+from spacy_targetsent.components.target_matcher import TargetMatcher
 from spacy_targetsent.knowledge.names import NameFinder
 
 
@@ -52,6 +52,11 @@ def test_spellings(name, expected):
 def test_a_name_that_cannot_match_is_refused(name):
     with pytest.raises(ValueError, match="give a name"):
         NameFinder({name: []})
+
+
+def test_a_shared_spelling_is_a_mention_of_each_name():
+    finder = NameFinder({"Apple": ["apple", "AAPL"], "AAPL": []})
+    assert finder.find("apple AAPL") == [(0, 5, "Apple"), (6, 10, "Apple"), (6, 10, "AAPL")]
 
 
 @pytest.fixture(scope="module")
@@ -108,4 +113,4 @@ def test_names_survive_saving(nlp, tmp_path):
 )
 def test_unreadable_state_is_reported(state, message):
     with pytest.raises(ValueError, match=message):
-        target_matcher.TargetMatcher().from_bytes(json.dumps(state).encode())
+        TargetMatcher().from_bytes(json.dumps(state).encode())

@@ -42,8 +42,14 @@ def test_the_papers_example_of_mom_turns_neutral(parsed):
     doc = parsed(MOM)
     words = evidence(doc, 11).words
     assert words[0] == (1, -0.75, 5, inf)
-    assert vader_label(doc.text) == "negative"
+    assert vader_label(Parsed(Post.from_doc(doc), [range(11, 12)], None)) == "negative"
     assert relabel("negative", words) == "neutral"
+
+
+def test_vader_does_not_read_the_targets_name(parsed):
+    post = Post.from_doc(parsed("@united/PROPN/0 flight/NOUN/0"))
+    assert vader_label(Parsed(post, [], None)) == "positive"
+    assert vader_label(Parsed(post, [range(1)], None)) == "neutral"
 
 
 def test_a_complaint_about_a_competitor_is_inverted(parsed):
