@@ -1,6 +1,6 @@
 """`target_svm`: the classifier that `targetsent adapt` trains for one target."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,6 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import minibatch
 
 from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
 from ..knowledge.attributes import claim_attributes
@@ -23,6 +22,7 @@ from ..knowledge.scoring import Places, sentiment_words
 from ..labels import SENTIMENTS
 from ..neural.storage import ModelFiles
 from ..spans import Offsets
+from .batched import BatchedPipe
 
 if TYPE_CHECKING:
     from ..neural.model import SentimentModel
@@ -45,7 +45,7 @@ def make_target_svm(
     return TargetSVM(name, author_attribute=author_attribute, threads=threads, scorer=scorer)
 
 
-class TargetSVM(JsonPipe):
+class TargetSVM(BatchedPipe, JsonPipe):
     """Gives a post one label toward its target, and writes it on every mention."""
 
     def __init__(
@@ -67,19 +67,6 @@ class TargetSVM(JsonPipe):
         self.authors = AuthorHistory()
         # Saved with the classifier, so that a later release's model cannot change its results.
         self.model: SentimentModel | None = None
-
-    def __call__(self, doc: Doc) -> Doc:
-        self._process([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for docs in minibatch(stream, batch_size):
-            try:
-                self._process(docs)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
 
     def predict_spans(
         self, docs: Sequence[Doc], offsets: Sequence[Sequence[Offsets]]

@@ -7,7 +7,8 @@ from itertools import chain
 from ..labels import SIGILS
 from .pile import Parsed
 
-_CUE_WORDS = {"vs": "vs", "vs.": "vs", "versus": "vs", "or": "or", "than": "than", "over": "over"}
+_VERSUS = ("vs", "vs.", "versus")
+_CUE_WORDS = {**dict.fromkeys(_VERSUS, "vs"), "or": "or", "than": "than", "over": "over"}
 _SWITCH = re.compile(r"(switch|mov|chang|migrat)(e|es|ed|ing)?")
 _MODEL_SUFFIX = re.compile(r".*\d.*|pro|max|promax|plus|mini|ultra|lite|xr|xs|xl|se|gb|tb|.")
 _FILLERS = frozenset({"a", "an", "the", "my", "your", "any", "new", "old"})
@@ -29,23 +30,19 @@ def is_model_suffix(term: str) -> bool:
 
 def versus_terms(parsed: Parsed) -> Iterator[tuple[str, str]]:
     """The paper's rule: "vs" and each of the two words across it from the target, up to a colon."""
+    landmarks = {*_VERSUS, ":", _TARGET}
     words = [
         word
         for word, _, is_kept in _words(parsed)
-        if word in (":", _TARGET)
-        or word in _CUE_WORDS
-        and _CUE_WORDS[word] == "vs"
-        or is_kept
-        and len(word) > 1
-        and word.isalnum()
+        if word in landmarks or (is_kept and len(word) > 1 and word.isalnum())
     ]
     for i, word in enumerate(words):
-        if _CUE_WORDS.get(word) == "vs":
+        if word in _VERSUS:
             left, right = words[max(0, i - 2) : i][::-1], words[i + 1 : i + 3]
             for near, far in ((left, right), (right, left)):
                 if near[:1] == [_TARGET]:
                     terms = far[: far.index(":")] if ":" in far else far
-                    yield from (("vs", term) for term in terms if term != _TARGET)
+                    yield from (("vs", term) for term in terms if term not in landmarks)
 
 
 def compared_terms(parsed: Parsed) -> Iterator[tuple[str, str]]:

@@ -120,6 +120,19 @@ def test_what_cannot_be_learned_is_explained(posts, rows, settings, message):
         )
 
 
+def test_spanish_posts_are_labelled_by_the_model_alone():
+    patterns = [
+        "Me encanta Zentra, es genial",
+        "Odio a Zentra, es horrible",
+        "Zentra abre el lunes",
+    ]
+    posts = [f"{pattern} ({n})" for pattern in patterns for n in range(20)]
+    lexicon = Lexicon.from_scores({"genial": 1, "horrible": -1})
+    adapted = adapt(posts, "Zentra", pipeline="blank:es", base_lexicon=lexicon, threads=1)
+    assert sum(adapted.labels.values()) == len(posts)
+    assert adapted.nlp("Odio a Zentra, es horrible").ents[0]._.sentiment == "negative"
+
+
 def test_an_untrained_component_says_how_to_train_it():
     nlp = spacy.blank("en")
     nlp.add_pipe("target_matcher")

@@ -87,6 +87,7 @@ def nlp(tagger):
     [
         ("Zentra vs the Google Pixel today", ["google", "pixel"], ["google"]),
         ("Review: Pixel VS. #Zentra", ["pixel"], ["pixel"]),
+        ("Zentra vs Pixel vs Android", ["pixel"], ["pixel"]),
         ("Zentra vs: Pixel", [], [":"]),
         ("Zentra 14 Pro Max vs @Android", [], ["android"]),
         ("a Zentra or an Android", [], ["android"]),
