@@ -9,6 +9,7 @@ from ..analysis.labelled import Columns
 from ..analysis.outputs import whole_file
 from ..analysis.tables import open_table
 from ..labels import SENTIMENTS
+from ..neural.storage import BUNDLED_LANGUAGES
 from . import labelled, options
 from .console import aligned_table, counted
 
@@ -33,7 +34,7 @@ def train(
 
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise ValueError(f"The output {output} already exists. Give a new or an empty folder.")
-    if lang not in ("en", "es"):
+    if lang not in BUNDLED_LANGUAGES:
         raise ValueError(f"The bundled model reads en and es, not {lang!r}. Use spacy train.")
     columns = Columns(text_column, target_column, sentiment_column, start_column, end_column)
     with open_table(labels, file_format=file_format, encoding=encoding, sheet=sheet) as table:

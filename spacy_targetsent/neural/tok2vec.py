@@ -10,7 +10,7 @@ from spacy.util import registry
 from thinc.api import Model, deserialize_attr, serialize_attr
 from thinc.types import Floats2d
 
-from .storage import ModelFiles
+from .storage import BUNDLED_LANGUAGES, ModelFiles
 
 if TYPE_CHECKING:
     from .model import SentimentModel
@@ -80,13 +80,12 @@ def build_frozen_encoder(threads: int | None = None) -> Model[list[Doc], list[Fl
 
 
 def _initialize(model: Model, X: Sequence[Doc] | None = None, Y: Any = None) -> None:
-    bundled = model.attrs["encoder"].model
-    if X and X[0].lang_ not in bundled.languages:
+    if X and X[0].lang_ not in BUNDLED_LANGUAGES:
         raise ValueError(
-            f"The bundled encoder reads {' and '.join(bundled.languages)}, and this pipeline's "
+            f"The bundled encoder reads {' and '.join(BUNDLED_LANGUAGES)}, and this pipeline's "
             f"language is {X[0].lang_!r}. Use a CNN or a transformer as the tok2vec layer."
         )
-    model.set_dim("nO", bundled.width)
+    model.set_dim("nO", model.attrs["encoder"].model.width)
 
 
 def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Any], Callable]:
