@@ -109,7 +109,8 @@ DEFAULT = Recipe(
     negation=True,
     neutral_threshold=inf,
     invert_threshold=inf,
+    balance="weight",
     features=("words", "on-target"),
-    model_weight=0.6,
+    model_weight=0.7,
 )
 RECIPES = {"default": DEFAULT, "paper": PAPER}
