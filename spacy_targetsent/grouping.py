@@ -92,7 +92,7 @@ def _display_name(spans: list[Span]) -> str:
     if ids := [span.id_ for span in spans if span.id]:
         return ids[0]
     return max(
-        (span.text for span in spans),
+        (normalise(span.text).text.strip() or span.text for span in spans),
         key=lambda name: (
             name.count(" "),
             name[0] not in SIGILS,

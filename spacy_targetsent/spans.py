@@ -1,8 +1,6 @@
 """From character offsets to spaCy spans."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -10,14 +8,27 @@ from spacy.tokens import Doc, Span
 Offsets = tuple[int, int]
 
 _TOKEN_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
+# All that a Doc without those annotations can hold.
+_TOKEN_VALUES = ["NORM", "SENT_START"]
+_DOC_VALUES = (
+    "cats",
+    "has_unknown_spaces",
+    "sentiment",
+    "user_data",
+    "user_hooks",
+    "user_span_hooks",
+    "user_token_hooks",
+)
+# -1, as an unsigned array holds it.
+_NO_SENTENCE_START = np.iinfo(np.uint64).max
 
 
 def spans_at(doc: Doc, offsets: Sequence[Offsets]) -> list[Span]:
     """A span for each (start, end) pair of character offsets. The Doc's text never changes.
 
-    Tokens are split at these edges (".@Apple") while the Doc has no tags, parse, entities or
-    span groups. After that a span is widened to whole tokens. Splitting outdates any earlier
-    Span or Token of the Doc, so ask for all spans in one call.
+    Tokens are split at these edges (".@Apple") while the Doc has no tags, parse, tensor,
+    entities or span groups. After that a span is widened to whole tokens. Splitting outdates any
+    earlier Span or Token of the Doc, so ask for all spans in one call.
     """
     if not offsets:
         return []
@@ -29,7 +40,7 @@ def spans_at(doc: Doc, offsets: Sequence[Offsets]) -> list[Span]:
     owners = starts.searchsorted(cuts, side="right") - 1
     inside = (cuts > starts[owners]) & (cuts < ends[owners])
     if inside.any() and _is_bare(doc):
-        _split_tokens(doc, owners[inside].tolist(), cuts[inside].tolist())
+        _split_tokens(doc, cuts[inside])
         starts, ends = _token_bounds(doc)
     firsts = np.minimum(ends.searchsorted(edges[:, 0], side="right"), len(doc) - 1)
     stops = np.maximum(starts.searchsorted(edges[:, 1], side="left"), firsts + 1)
@@ -59,25 +70,38 @@ def _token_bounds(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
 def _is_bare(doc: Doc) -> bool:
     return not (
         any(map(doc.has_annotation, _TOKEN_ANNOTATIONS))
+        or doc.tensor.size
         or doc.ents
         or any(map(len, doc.spans.values()))
     )
 
 
-def _split_tokens(doc: Doc, owners: list[int], cuts: list[int]) -> None:
-    cuts_by_token = defaultdict(list)
-    for owner, cut in zip(owners, cuts, strict=True):
-        cuts_by_token[owner].append(cut)
-    before = doc.to_array(["IDX", "SENT_START"])
-    with doc.retokenize() as retokenizer:
-        for i, token_cuts in cuts_by_token.items():
-            token = doc[i]
-            edges = [0, *(cut - token.idx for cut in token_cuts), len(token)]
-            parts = [token.text[start:end] for start, end in pairwise(edges)]
-            retokenizer.split(token, parts, heads=[(token, n) for n in range(len(parts))])
-    # Splitting overwrites sentence boundaries, set or unset.
-    after = doc.to_array(["IDX", "SENT_START"])
-    if not before[1:, 1].any():
-        after[:, 1] = 0
-    after[after[:, 0].searchsorted(before[:, 0]), 1] = before[:, 1]
-    doc.from_array(["SENT_START"], after[:, 1].copy())
+def _split_tokens(doc: Doc, cuts: np.ndarray) -> None:
+    """Build the Doc again, in place, with tokens that also begin at these offsets.
+
+    spaCy's retokenizer walks the whole Doc for each split, which takes minutes in a long text.
+    """
+    text = doc.text
+    old_starts, old_ends = _token_bounds(doc)
+    old_values = doc.to_array(_TOKEN_VALUES)
+    starts, ends = np.union1d(old_starts, cuts), np.union1d(old_ends, cuts)
+    words = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    spaces = (np.append(starts[1:], len(text)) > ends).tolist()
+
+    kept = {name: getattr(doc, name) for name in _DOC_VALUES}
+    empty_groups, old_memory = dict(doc.spans), doc.mem
+    Doc.__init__(doc, doc.vocab, words, spaces)
+    # Token objects that someone still holds point into the old memory.
+    doc.mem.own_pyref(old_memory)
+    doc.spans.update(empty_groups)
+    for name, value in kept.items():
+        setattr(doc, name, value)
+
+    values = doc.to_array(_TOKEN_VALUES)
+    if old_values[1:, 1].any():
+        values[:, 1] = _NO_SENTENCE_START
+    firsts = starts.searchsorted(old_starts)
+    values[firsts, 1] = old_values[:, 1]
+    is_whole = ends[firsts] == old_ends
+    values[firsts[is_whole], 0] = old_values[is_whole, 0]
+    doc.from_array(_TOKEN_VALUES, values)

@@ -1,21 +1,20 @@
 """`target_sentiment`: find names and score them with a ready-made model."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import srsly
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import minibatch
 
 from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
 from ..labels import NUMERIC_TYPES, SIGILS
 from ..neural.storage import BUNDLED_LANGUAGES, ModelFiles
 from ..spans import Offsets, add_entities, offsets_of, spans_at
+from .batched import BatchedPipe
 
 if TYPE_CHECKING:
     from ..neural.decoding import Reading
@@ -58,7 +57,7 @@ def make_target_sentiment(
     )
 
 
-class TargetSentiment(Pipe):
+class TargetSentiment(BatchedPipe):
     """Scores the entities in a Doc, after adding the names that they miss."""
 
     def __init__(
@@ -103,19 +102,6 @@ class TargetSentiment(Pipe):
 
             self._model = bundled_model()
         return self._model
-
-    def __call__(self, doc: Doc) -> Doc:
-        self._process([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for docs in minibatch(stream, batch_size):
-            try:
-                self._process(docs)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
 
     def predict_spans(
         self, docs: Sequence[Doc], offsets: Sequence[Sequence[Offsets]]

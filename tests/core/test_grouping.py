@@ -24,7 +24,7 @@ def doc_of(*names, sentiments=None):
     ("names", "expected"),
     [
         (["@apple", "APPLE", "Apple's", "Apple", "#Apple", "$apple"], {"Apple": 6}),
-        (["AT&amp;T", "at&t"], {"AT&amp;T": 2}),
+        (["AT&amp;T", "at&t"], {"AT&T": 2}),
         (
             [("Big Blue", {"span_id": "IBM"}), ("I.B.M.", {"span_id": "IBM"}), "big blue"],
             {"IBM": 3},

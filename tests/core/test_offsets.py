@@ -101,3 +101,13 @@ def test_splitting_keeps_sentence_boundaries_set_or_unset():
     doc = BLANK(text)
     spans_at(doc, [(15, 21)])
     assert not doc.has_annotation("SENT_START")
+
+
+def test_splitting_keeps_everything_else():
+    doc = BLANK("can't .@Apple")
+    doc.cats, doc.user_data["note"], doc.spans["empty"] = {"news": 1.0}, "kept", []
+    earlier_token = doc[0]
+    spans_at(doc, [(7, 13)])
+    assert [token.norm_ for token in doc] == ["can", "not", ".", "@apple"]
+    assert (doc.cats, doc.user_data, [*doc.spans]) == ({"news": 1.0}, {"note": "kept"}, ["empty"])
+    assert earlier_token.text == "ca"

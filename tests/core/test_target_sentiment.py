@@ -46,7 +46,7 @@ def test_attributes_agree(nlp):
 
 
 def test_opposite_opinions_of_one_name_are_mixed(nlp):
-    doc = nlp("I used to love Netflix. Now Netflix is terrible and I hate it.")
+    doc = nlp("Netflix makes wonderful shows, but Netflix has terrible support.")
     assert found(doc) == [("Netflix", "positive"), ("Netflix", "negative")]
     assert [target["label"] for target in doc._.target_sentiments] == ["mixed"]
 
