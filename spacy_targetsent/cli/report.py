@@ -20,6 +20,9 @@ def report(
     results: Annotated[list[Path], typer.Argument(help="One or more files that analyze wrote.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The page.")] = Path("report.html"),
     title: Annotated[str, typer.Option(help="The page's heading.")] = "Sentiment by target",
+    distinct: Annotated[
+        bool, typer.Option("--distinct", help="Count a post and its reposts or copies once.")
+    ] = False,
     lang: options.Lang = "en",
     pipeline: options.Pipeline = None,
     text_column: options.TextColumn = None,
@@ -43,8 +46,9 @@ def report(
     with ExitStack() as cleanup:
         tables = [cleanup.enter_context(open_table(path, sheet=sheet)) for path in results]
         files = [ResultFile(t, text_column, date_column, author_column, id_column) for t in tables]
-        findings = gather_findings(files, day_first)
-    page = render_page(findings, Reasons(nlp), title, [path.name for path in results])
+        findings = gather_findings(files, day_first, distinct=distinct)
+    reasons = Reasons(nlp, [target.name for target in findings.targets])
+    page = render_page(findings, reasons, title, [path.name for path in results])
     with whole_file(output) as path:
         path.write_text(page, "utf-8")
     posts, targets = counted(findings.n_posts, "post"), counted(findings.n_targets, "target")

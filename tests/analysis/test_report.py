@@ -79,6 +79,15 @@ def test_the_page_in_a_browser(analyse, targetsent, tmp_path):
         assert page.locator("#posts .none").is_visible()
 
 
+def test_reposts_count_as_posts_but_not_as_voices(analyse):
+    reposts = [["2026-03-03", f"RT @ana: {POSTS[1][1]} https://t.co/{n}", "di"] for n in range(3)]
+    with open_table(analyse("a.csv", posts=POSTS + reposts)) as table:
+        findings = gather_findings([ResultFile(table)])
+        assert gather_findings([ResultFile(table)], distinct=True).n_posts == 4
+    assert [(t.shares.total(), t.n_distinct) for t in findings.targets] == [(6, 3), (5, 2)]
+    assert findings.matchups == [Matchup("Verizon", "Pixel", 0, 0, 1)]
+
+
 def test_no_mentions_still_make_a_page(analyse, targetsent, tmp_path):
     results = analyse("a.csv", posts=[["words"], ["nothing"]])
     assert targetsent("report", results, "-o", tmp_path / "r.html")[0] == 0

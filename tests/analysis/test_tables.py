@@ -110,6 +110,14 @@ def test_an_accent_after_much_ascii(tmp_path):
     assert rows[-1].values["text"] == "olé"
 
 
+def test_utf8_with_emoji_as_r_writes_them(tmp_path):
+    content = "id,text\n1,it’s olé…\n2,wow \ud83d\ude0d\n".encode("utf-8", "surrogatepass")
+    assert [row.values["text"] for row in read(tmp_path / "a.csv", content)] == [
+        "it’s olé…",
+        "wow 😍",
+    ]
+
+
 def test_nested_fields_and_half_an_emoji(tmp_path):
     content = '{"id": 1576633101744078849, "text": "a \\ud83d", "user": {"screen_name": "bo"}}\n'
     (row,) = read(tmp_path / "a.jsonl", content)

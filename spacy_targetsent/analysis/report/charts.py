@@ -96,7 +96,7 @@ def net_chart(targets: Sequence[Target]) -> Markup:
             axes.plot(100 * target.shares.net, row, "o", color=colour, clip_on=False)
             where = axes.get_yaxis_transform()
             axes.text(
-                1.14, row, signed(target.shares.net), transform=where, ha="right", va="center"
+                1.19, row, signed(target.shares.net), transform=where, ha="right", va="center"
             )
         _name_rows(axes, targets)
         axes.axvline(0, color="#9aa5b1", linewidth=1, zorder=1)

@@ -4,7 +4,7 @@ import heapq
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import combinations
@@ -21,20 +21,20 @@ N_LISTED = 200
 N_FEATURED = 6
 POLES = (POSITIVE, NEGATIVE)
 
-_N_COMPARED = 30
+_N_COMPARED = 50
 _EXAMPLES_FEATURED, _EXAMPLES_LISTED = 4, 1
 _SAMPLE_SIZE = 50
 _PASSAGE_REACH = 280
 _FAVOUR = {NEGATIVE: -1, NEUTRAL: 0, MIXED: 0, POSITIVE: 1}
-_NOT_WORDING = re.compile(rf"^rt @\w+|{URL}|\W")
+# An airline and an airport are often named together, but are no rivals. The rest are brands.
+_KINDS = {"PERSON": "person", "PER": "person", **dict.fromkeys(("LOC", "GPE", "FAC"), "place")}
+_NOT_WORDING = re.compile(rf"^rt @\w+|{URL}|\W+")
 
 
 class Quote(NamedTuple):
     """The passage around a mention. Quotes sort by strength."""
 
     strength: float
-    # The start of its wording, which retweets and cut-off copies share.
-    wording: str
     text: str
     start: int
     end: int
@@ -48,12 +48,18 @@ class Quote(NamedTuple):
 class Target:
     name: str
     shares: Shares
-    is_featured: bool
+    n_distinct: int
+    is_featured: bool = False
     by_hour: defaultdict[datetime, Shares] = field(default_factory=lambda: defaultdict(Shares))
     # For each pole: a heap of the strongest quotes, and a random sample to draw evidence from.
     strongest: dict[str, list[Quote]] = field(default_factory=lambda: {p: [] for p in POLES})
     sample: dict[str, list[Quote]] = field(default_factory=lambda: {p: [] for p in POLES})
     n_seen: Counter[str] = field(default_factory=Counter)
+    kinds: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def kind(self) -> str:
+        return self.kinds.most_common(1)[0][0]
 
 
 class Matchup(NamedTuple):
@@ -76,22 +82,45 @@ class Findings:
     matchups: list[Matchup] = field(default_factory=list)
 
 
-def gather_findings(files: Sequence[ResultFile], day_first: bool | None = None) -> Findings:
-    tally, n_posts, day_orders = Tally(), 0, []
-    for file in files:
-        order = DayOrder()
-        for post in file:
-            n_posts += 1
-            tally.add_post(post.results)
-            order.see(post.date)
-        day_orders.append(order.is_day_first() if day_first is None else day_first)
+def gather_findings(
+    files: Sequence[ResultFile], day_first: bool | None = None, *, distinct: bool = False
+) -> Findings:
+    """With `distinct`, a post's reposts and copies are left out."""
+
+    def posts() -> Iterator[tuple[int, Post, bool]]:
+        seen = set()
+        for number, file in enumerate(files):
+            for post in file:
+                wording = _wording(post.text)
+                is_copy = bool(wording) and hash(wording) in seen
+                seen.add(hash(wording))
+                if not (is_copy and distinct):
+                    yield number, post, is_copy
+
+    tally, n_posts, orders = Tally(), 0, [DayOrder() for _ in files]
+    n_distinct: Counter[str] = Counter()
+    for number, post, is_copy in posts():
+        n_posts += 1
+        tally.add_post(post.results)
+        n_distinct.update(() if is_copy else post_labels(post.results).keys())
+        orders[number].see(post.date)
+    day_firsts = [order.is_day_first() if day_first is None else day_first for order in orders]
     ranking, n_targets = tally.ranked(N_LISTED)
-    targets = [Target(*item, rank < N_FEATURED) for rank, item in enumerate(ranking)]
+    targets = [Target(name, shares, n_distinct[target_key(name)]) for name, shares in ranking]
+    # One advert that was reposted a thousand times has no story to tell.
+    for target in heapq.nlargest(N_FEATURED, targets, key=lambda target: target.n_distinct):
+        target.is_featured = True
+
     details = _Details(Findings(targets, n_targets, n_posts))
-    for file, is_day_first in zip(files, day_orders, strict=True):
-        for post in file:
-            details.add(post, None if post.date is None else parse_date(post.date, is_day_first))
+    for number, post, is_copy in posts():
+        moment = None if post.date is None else parse_date(post.date, day_firsts[number])
+        details.add(post, moment, is_copy)
     return details.finish()
+
+
+def _wording(text: str) -> str:
+    """The start of a text's letters, which reposts and cut-off copies share."""
+    return _NOT_WORDING.sub("", text[:200].lower())[:50]
 
 
 class _Details:
@@ -103,7 +132,7 @@ class _Details:
         self.outcomes: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
         self.random = random.Random(0)
 
-    def add(self, post: Post, moment: datetime | None) -> None:
+    def add(self, post: Post, moment: datetime | None, is_copy: bool) -> None:
         findings = self.findings
         if moment is None:
             findings.n_undated += 1
@@ -115,21 +144,27 @@ class _Details:
             for key, (_, label) in post_labels(post.results).items()
             if key in self.ranks
         }
+        for result in post.results:
+            if (rank := self.ranks.get(target_key(result["target"]))) is not None:
+                findings.targets[rank].kinds[_KINDS.get(result["entity_type"], "brand")] += 1
         for rank, label in labels.items():
             target = findings.targets[rank]
             if moment and target.is_featured:
                 target.by_hour[moment.replace(minute=0, second=0, microsecond=0)][label] += 1
-            if label in POLES and post.text:
+            if label in POLES and post.text and not is_copy:
                 self._consider_quote(target, post, label, moment)
+        if is_copy:
+            return
         for one, other in combinations(sorted(rank for rank in labels if rank < _N_COMPARED), 2):
             gap = _FAVOUR[labels[one]] - _FAVOUR[labels[other]]
             self.outcomes[one, other][(gap > 0) - (gap < 0)] += 1
 
     def finish(self) -> Findings:
-        names = [target.name for target in self.findings.targets]
+        targets = self.findings.targets
         self.findings.matchups = [
-            Matchup(names[one], names[other], counts[1], counts[0], counts[-1])
+            Matchup(targets[one].name, targets[other].name, counts[1], counts[0], counts[-1])
             for (one, other), counts in self.outcomes.items()
+            if targets[one].kind == targets[other].kind != "place"
         ]
         # Pairs that are always treated alike, like a speaker and its maker, are no rivals.
         self.findings.matchups.sort(key=lambda m: (-m.n_first - m.n_second, -m.n_even))
@@ -153,7 +188,7 @@ class _Details:
         if not (is_strong or is_sampled):
             return
         quote = _quote(post, result, moment)
-        if is_strong and all(other.wording != quote.wording for other in strongest):
+        if is_strong:
             (heapq.heapreplace if is_full else heapq.heappush)(strongest, quote)
         if is_sampled and len(sample) < _SAMPLE_SIZE:
             sample.append(quote)
@@ -169,7 +204,6 @@ def _quote(post: Post, result: dict, moment: datetime | None) -> Quote:
     shift = len(lead) - first
     return Quote(
         abs(result["score"]),
-        _NOT_WORDING.sub("", text.lower())[:50],
         *(text, start + shift, end + shift, result["sentiment"]),
         *(f"{moment.day} {moment:%b %Y}" if moment else "", post.author[:60], post.id[:60]),
     )

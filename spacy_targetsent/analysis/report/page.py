@@ -17,7 +17,7 @@ from .findings import POLES, Findings, Quote, Target
 from .reasons import Reasons
 
 _N_CHARTED = 12
-_N_MATCHUPS = 8
+_N_MATCHUPS = 9
 
 
 def render_page(findings: Findings, reasons: Reasons, title: str, sources: Sequence[str]) -> str:
@@ -50,9 +50,7 @@ def render_page(findings: Findings, reasons: Reasons, title: str, sources: Seque
         matchups=findings.matchups[:_N_MATCHUPS],
         examples=[
             (target, quote, _segments(quote, reasons.of(quote) if target.is_featured else []))
-            for target in targets
-            for pole in POLES
-            for quote in sorted(target.strongest[pole], reverse=True)
+            for target, quote in _examples(targets)
         ],
         colours=charts.COLOURS,
         # The page's policy lets this one script run and nothing load.
@@ -69,11 +67,22 @@ def _card(target: Target, timeline: charts.Timeline | None, reasons: Reasons) ->
     }
 
 
+def _examples(targets: Sequence[Target]) -> list[tuple[Target, Quote]]:
+    """Featured targets take turns, so that the first screen shows both sides of each."""
+    turns = [
+        ((not target.is_featured, turn), target, quote)
+        for target in targets
+        for pole in POLES
+        for turn, quote in enumerate(sorted(target.strongest[pole], reverse=True))
+    ]
+    return [(target, quote) for _, target, quote in sorted(turns, key=lambda item: item[0])]
+
+
 def _extremes(featured: Sequence[Target]) -> list[tuple[str, Target]]:
     if len(featured) < 2:
         return []
     ordered = sorted(featured, key=lambda target: target.shares.net)
-    return [("Best received", ordered[-1]), ("Worst received", ordered[0])]
+    return [("Best", ordered[-1]), ("Worst", ordered[0])]
 
 
 def _segments(quote: Quote, words: Sequence[Evidence]) -> list[tuple[str, str]]:

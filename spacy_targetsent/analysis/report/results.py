@@ -70,6 +70,7 @@ class ResultFile:
         try:
             result = {
                 "target": self._cell(row, ours["target"]).strip(),
+                "entity_type": values.get(ours.get("entity_type", "")),
                 "start": int(float(values[ours["start"]])),
                 "end": int(float(values[ours["end"]])),
                 "sentiment": str(values[ours["sentiment"]]).strip().lower(),

@@ -48,7 +48,8 @@ def open_table(
     with ExitStack() as cleanup:
         try:
             plain = _plain_file(Path(path), cleanup)
-            table = _read(plain, file_format or _FORMAT_OF_SUFFIX.get(suffix), encoding, sheet)
+            known_format = file_format or _FORMAT_OF_SUFFIX.get(suffix)
+            table = _read(plain, known_format, encoding, sheet, cleanup)
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from error
         table.name = name
@@ -59,7 +60,7 @@ def _plain_file(path: Path, cleanup: ExitStack) -> Path:
     """An uncompressed file that can be read more than once."""
 
     def copy_of(stream: IO[bytes] | gzip.GzipFile) -> Path:
-        copy = Path(cleanup.enter_context(TemporaryDirectory()), "input")
+        copy = _scratch_file(cleanup)
         with copy.open("wb") as file:
             shutil.copyfileobj(stream, file)
         return copy
@@ -76,7 +77,17 @@ def _plain_file(path: Path, cleanup: ExitStack) -> Path:
     return path
 
 
-def _read(path: Path, file_format: Format | None, encoding: str | None, sheet: str | None) -> Table:
+def _scratch_file(cleanup: ExitStack) -> Path:
+    return Path(cleanup.enter_context(TemporaryDirectory()), "input")
+
+
+def _read(
+    path: Path,
+    file_format: Format | None,
+    encoding: str | None,
+    sheet: str | None,
+    cleanup: ExitStack,
+) -> Table:
     start = _first_bytes(path)
     if not start:
         raise ValueError("it is empty.")
@@ -86,13 +97,16 @@ def _read(path: Path, file_format: Format | None, encoding: str | None, sheet: s
         return read_parquet(path)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise ValueError("it is an old or password-protected Excel file. Save it as XLSX or CSV.")
-    encoding = _checked(encoding) if encoding else _detect_encoding(path)
+    encoding = name = _checked(encoding) if encoding else _detect_encoding(path)
+    if encoding == "Windows-1252":
+        path, encoding = _repaired(path, _scratch_file(cleanup)), "utf-8"
+        name += " or damaged UTF-8"
 
     def open_text() -> TextIO:
         return path.open(encoding=encoding, errors="replace", newline="")
 
     table = _READERS[file_format or _guess_format(open_text)](open_text)
-    table.kind += f", {encoding}"
+    table.kind += f", {name}"
     return table
 
 
@@ -121,6 +135,18 @@ def _detect_encoding(path: Path) -> str:
     if found is None:
         raise ValueError("it is not text, XLSX or Parquet. If it is text, give its --encoding.")
     return found
+
+
+def _repaired(path: Path, copy: Path) -> Path:
+    """UTF-8 with one bad byte, as R writes emoji, passes for Windows-1252. ftfy reads both."""
+    import ftfy
+
+    with (
+        path.open(encoding="sloppy-windows-1252", newline="") as lines,
+        copy.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        file.writelines(map(ftfy.fix_encoding, lines))
+    return copy
 
 
 def _guess_format(open_text: OpenText) -> Format:
