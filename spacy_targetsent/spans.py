@@ -1,6 +1,7 @@
 """From character offsets to spaCy spans."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -9,7 +10,7 @@ Offsets = tuple[int, int]
 
 _TOKEN_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
 # All that a Doc without those annotations can hold.
-_TOKEN_VALUES = ["NORM", "SENT_START"]
+_TOKEN_VALUES: list[int | str] = ["NORM", "SENT_START"]
 _DOC_VALUES = (
     "cats",
     "has_unknown_spaces",
@@ -97,7 +98,7 @@ def _split_tokens(doc: Doc, cuts: np.ndarray) -> None:
     for name, value in kept.items():
         setattr(doc, name, value)
 
-    values = doc.to_array(_TOKEN_VALUES)
+    values: Any = doc.to_array(_TOKEN_VALUES)
     if old_values[1:, 1].any():
         values[:, 1] = _NO_SENTENCE_START
     firsts = starts.searchsorted(old_starts)

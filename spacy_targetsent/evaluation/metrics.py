@@ -53,4 +53,4 @@ def calibration_error(gold: Sequence[str], probabilities: np.ndarray, n_bins: in
 
 
 def most_likely(probabilities: np.ndarray) -> list[str]:
-    return [SENTIMENTS[i] for i in probabilities.argmax(1)]
+    return [SENTIMENTS[i] for i in probabilities.argmax(1).tolist()]

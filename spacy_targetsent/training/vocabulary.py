@@ -35,8 +35,9 @@ def prune_vocabulary(
             piece_counts[piece_id] += count
     frequent = {piece_id for piece_id, _ in piece_counts.most_common(n_frequent)}
 
+    source_ids = source.get_vocab()
     vocabulary = [(piece, 0.0) for piece in SPECIAL_PIECES]
-    origins = [[source.token_to_id(piece)] for piece in _SOURCE_SPECIALS]
+    origins = [[source_ids[piece]] for piece in _SOURCE_SPECIALS]
     for piece_id, (piece, score) in enumerate(source_model["vocab"]):
         wanted = piece_id in frequent or _is_basic_character(piece)
         if wanted and piece not in _SOURCE_SPECIALS and not _hides_sigil(piece):
@@ -45,7 +46,7 @@ def prune_vocabulary(
     lowest_score = min(score for _, score in vocabulary)
     for emoji in map(chr, _EMOJI):
         name = unicodedata.name(emoji, "").lower()
-        if name and source.token_to_id(emoji) is None:
+        if name and emoji not in source_ids:
             vocabulary.append((emoji, lowest_score))
             origins.append(source.encode(name, add_special_tokens=False).ids)
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -24,7 +25,7 @@ COLOURS = {POSITIVE: "#2b7bba", NEUTRAL: "#d5d9df", MIXED: "#a48bc4", NEGATIVE: 
 _INK, _GRID = "#1d2733", "#e6e9ed"
 _WIDTH = 4.6
 _MAX_PERIODS = 60
-_STYLE = {
+_STYLE: Any = {
     # Names stay text, drawn by the browser and never read as TeX.
     "svg.fonttype": "none",
     "text.parse_math": False,
