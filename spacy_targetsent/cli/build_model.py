@@ -11,6 +11,7 @@ from ..neural.storage import BUNDLED_FOLDER, BUNDLED_LANGUAGES, ModelFiles
 from ..training.recipe import Recipe
 
 _BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_TEXTS_PER_PATTERN = 350
 Data = Annotated[
     Path | None, typer.Option(exists=True, file_okay=False, help="The folder of public corpora.")
 ]
@@ -20,6 +21,9 @@ def distil(
     transfer: Annotated[Path, typer.Argument(help="Parquet files of teacher-labelled texts.")],
     run: Annotated[Path, typer.Argument(help="The checkpoint's folder; a run in it resumes.")],
     data: Data = None,
+    patterns: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help="Sentence patterns to add.")
+    ] = None,
     start: Annotated[
         str, typer.Option(help='A pretrained BERT, an exported model folder, or "bundled".')
     ] = _BASE,
@@ -37,11 +41,14 @@ def distil(
     from ..training import distillation
     from ..training.examples import read_transfer
     from ..training.export import import_model
+    from ..training.patterns import fill_patterns
     from ..training.pretrained import load_pretrained
 
     logging.basicConfig(format="%(message)s")
     distillation.logger.setLevel(logging.INFO)
     rows = read_transfer(transfer)
+    if patterns:
+        rows += fill_patterns(patterns, _TEXTS_PER_PATTERN, seed)
     folder = BUNDLED_FOLDER if start == "bundled" else Path(start)
 
     def first_network() -> Any:

@@ -18,7 +18,7 @@ from ..neural.pieces import cut_into_pieces, framed
 from ..neural.windows import MAX_PIECES
 
 # The words that the transfer files label.
-_TEACHER_WORD = re.compile(r"\w+|[^\w\s]")
+TEACHER_WORD = re.compile(r"\w+|[^\w\s]")
 _BLOCKS_PER_BATCH = 6
 
 # Character offsets and the index of a sentiment.
@@ -70,7 +70,7 @@ def read_transfer(path: Path) -> list[TransferText]:
 def make_example(tokenizer: Tokenizer, row: TransferText, gold: Sequence[GoldSpan]) -> Example:
     """Give each piece the teachers' labels for its word."""
     pieces = cut_into_pieces(tokenizer, row.text)
-    word_starts = np.array([word.start() for word in _TEACHER_WORD.finditer(row.text)], np.int64)
+    word_starts = np.array([word.start() for word in TEACHER_WORD.finditer(row.text)], np.int64)
     n_kept = min(len(pieces.ids), MAX_PIECES)
 
     def per_piece(labels: bytes, n_classes: int, characters: np.ndarray) -> np.ndarray:

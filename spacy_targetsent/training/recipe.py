@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Recipe:
     """Settings of a run. A stopped run resumes with whatever settings it is then given."""
 
-    steps: int = 4000
+    steps: int = 3700
     batch_pieces: int = 2400
     learning_rate: float = 2e-4
     embedding_rate: float = 8e-4

@@ -20,6 +20,7 @@ from spacy_targetsent.training import distillation
 from spacy_targetsent.training.calibration import Predictions, fit_calibration
 from spacy_targetsent.training.examples import make_example, read_transfer
 from spacy_targetsent.training.export import export_model, import_model
+from spacy_targetsent.training.patterns import fill_patterns
 from spacy_targetsent.training.pretrained import load_pretrained
 from spacy_targetsent.training.pruning import count_layer_weights
 from spacy_targetsent.training.recipe import Recipe
@@ -175,3 +176,18 @@ def test_calibration_undoes_a_lean_and_overconfidence():
     biases, temperature = fit_calibration([Predictions(gold, 1.5 * logits + [0, 0, 1])])
     assert biases == pytest.approx((0, 0, -1), abs=0.45)
     assert temperature == pytest.approx(1.5, abs=0.2)
+
+
+def test_patterns_label_the_names_and_nothing_else(tmp_path):
+    (tmp_path / "names.json").write_text(json.dumps({"org": ["Acme Inc"], "person": ["Bo"]}))
+    (tmp_path / "a.txt").write_text(
+        "# note\n=left left|quit\n{person1:neu} <left> {org1:neg}[!|.]\n"
+    )
+    rows = fill_patterns(tmp_path, 40, seed=0)
+    assert {row.text.lower() for row in rows} == {
+        f"bo {verb} acme inc{end}" for verb in ("left", "quit") for end in "!."
+    }
+    sentiment = np.frombuffer(rows[0].sentiment, np.uint8).reshape(-1, 3)
+    assert [row.argmax() if row.any() else None for row in sentiment] == [1, None, 0, 0, None]
+    tags = np.frombuffer(rows[0].entity, np.uint8).reshape(-1, 9)
+    assert tags.argmax(1).tolist() == [1, 0, 3, 4, 0]
