@@ -46,6 +46,7 @@ def _load_peer(name: str) -> Contender:
     import transformers
 
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     torch.set_num_threads(default_threads())
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     network = transformers.AutoModelForSequenceClassification.from_pretrained(

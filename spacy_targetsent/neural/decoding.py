@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..labels import ENTITY_TYPES, SENTIMENTS
+from ..labels import ENTITY_TYPES, SENTIMENTS, SIGILS
 from ..spans import Offsets
 from ..text import HTML_ENTITY, URL
 from .pieces import Pieces
@@ -24,6 +24,8 @@ _FIXED_FORM = re.compile(
 )
 _NAME_PROPER = re.compile(r"[@#$]?\w(?:.*[\w\u0300-\u036f])?[.+!)]*", re.DOTALL)
 _LETTER = re.compile(r"[^\W\d_]")
+# The most P(no name) that a name's surest word may have. Chosen on the Mitchell dev folds.
+_MAX_DOUBT = 0.35
 
 
 class Name(NamedTuple):
@@ -72,7 +74,9 @@ class Reading:
         for first, stop in runs:
             bounds = self.pieces.word_starts[first], self.pieces.word_ends[stop - 1]
             name = _NAME_PROPER.search(self.text, *bounds)
-            if name and _LETTER.search(name[0]):
+            if not (name and _LETTER.search(name[0])):
+                continue
+            if name[0][0] in SIGILS or tags[first:stop, 0].min() < _MAX_DOUBT:
                 kind = (begin[first:stop] + carry_on[first:stop]).sum(0).argmax()
                 names.append(Name(*name.span(), ENTITY_TYPES[kind]))
         return names

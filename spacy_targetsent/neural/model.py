@@ -36,6 +36,8 @@ class SentimentModel:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # The graph is already fused where that helps.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        # Planning memory for each new length of text costs more than it saves.
+        options.enable_mem_pattern = False
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(

@@ -24,7 +24,9 @@ def test_an_unscored_span_is_refused(nlp):
 
 def test_evidence_matters_more_than_random_words(nlp, root):
     lines = (root / "examples" / "posts.csv").read_text("utf-8").splitlines()[1:]
-    found = evidence_faithfulness(nlp, [line.split(",", 2)[2].strip('"') for line in lines])
+    found = evidence_faithfulness(
+        nlp, [line.split(",", 2)[2].strip('"') for line in lines], n_words=1
+    )
     assert found["drop_top"] > 2 * found["drop_random"]
 
 
