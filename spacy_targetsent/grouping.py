@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence, Set
+from functools import lru_cache
 
 from spacy.tokens import Span
 
@@ -17,9 +18,14 @@ _MAX_SURNAME_WORDS = 3
 _UNLINKED = "NIL"
 
 
+@lru_cache(maxsize=4096)
+def _readable(name: str) -> str:
+    return normalise(name).text.strip() or name
+
+
 def name_key(name: str) -> str:
     """What stays of a name without its case, leading @, # or $, possessive and spacing."""
-    plain = " ".join(normalise(name).text.casefold().split())
+    plain = " ".join(_readable(name).casefold().split())
     return _POSSESSIVE.sub("", plain).lstrip(SIGILS + " ") or plain
 
 
@@ -92,7 +98,7 @@ def _display_name(spans: list[Span]) -> str:
     if ids := [span.id_ for span in spans if span.id]:
         return ids[0]
     return max(
-        (normalise(span.text).text.strip() or span.text for span in spans),
+        (_readable(span.text) for span in spans),
         key=lambda name: (
             name.count(" "),
             name[0] not in SIGILS,

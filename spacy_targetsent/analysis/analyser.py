@@ -4,6 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -75,6 +76,7 @@ class Analyser:
     def __init__(self, settings: PipelineSettings, per: Per, store: Path | None = None) -> None:
         self.nlp = settings.build()
         self.per = per
+        self._is_warm = False
         component = sentiment_component(self.nlp)
         # Only a classifier that `adapt` trained on authors' other posts reads the author.
         has_authors = hasattr(component, "authors") and component.authors.labels
@@ -120,7 +122,10 @@ class Analyser:
 
     def _score(self, posts: list[Post]) -> list[list[Result]]:
         # Otherwise spaCy keeps every word that it has seen, and posts never run out of new ones.
-        with self.nlp.memory_zone():
+        # The first batch stays outside the zone, where it fills the tokenizer's cache.
+        zone = self.nlp.memory_zone() if self._is_warm else nullcontext()
+        self._is_warm = True
+        with zone:
             docs = list(self.nlp.pipe(map(self._make_doc, posts)))
             found = self._named_spans(docs) if self.named else map(scored_spans, docs)
             return [self._rows(spans) for spans in found]
