@@ -168,6 +168,9 @@ class _Details:
         ]
         # Pairs that are always treated alike, like a speaker and its maker, are no rivals.
         self.findings.matchups.sort(key=lambda m: (-m.n_first - m.n_second, -m.n_even))
+        # The featured targets' own pairs come first: a code such as "PHL" can pass for a brand.
+        featured = {target.name for target in targets if target.is_featured}
+        self.findings.matchups.sort(key=lambda m: not {m.first, m.second} <= featured)
         return self.findings
 
     def _consider_quote(
