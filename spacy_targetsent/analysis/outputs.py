@@ -16,6 +16,11 @@ def check_output(output: Path, inputs: Iterable[Path | None]) -> None:
         raise ValueError(f"The output's folder {output.parent} does not exist.")
 
 
+def check_new_folder(output: Path) -> None:
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise ValueError(f"The output {output} already exists. Give a new or an empty folder.")
+
+
 @contextmanager
 def whole_file(output: Path, workspace: Path | None = None) -> Iterator[Path]:
     """A path to write to, which becomes `output` if the block succeeds."""

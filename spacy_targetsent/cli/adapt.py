@@ -9,7 +9,7 @@ import typer
 
 from ..analysis.analyser import text_of
 from ..analysis.dates import parse_dates
-from ..analysis.outputs import whole_file
+from ..analysis.outputs import check_new_folder, whole_file
 from ..analysis.tables import Table, open_table
 from ..knowledge.lexicon import FORMATS, Lexicon
 from ..knowledge.list_files import read_terms, strongest_words
@@ -73,8 +73,7 @@ def adapt(
     if recipe not in RECIPES:
         raise ValueError(f"The recipe is {' or '.join(RECIPES)}, not {recipe!r}.")
     chosen = RECIPES[recipe].with_settings(settings or ())
-    if output.exists() and (not output.is_dir() or any(output.iterdir())):
-        raise ValueError(f"The output {output} already exists. Give a new folder.")
+    check_new_folder(output)
     with open_table(posts, file_format=file_format, encoding=encoding, sheet=sheet) as table:
         raw = _read_posts(table, text_column, author_column, date_column, day_first)
     general = None

@@ -12,6 +12,7 @@ from ..evaluation import suite
 from ..evaluation.metrics import calibration_error
 from ..labels import SENTIMENTS
 from .console import aligned_table
+from .labelled import percent
 from .options import DataFolder
 
 Model = Annotated[str | None, typer.Option(help="A model folder, in place of the bundled one.")]
@@ -36,7 +37,7 @@ def score(
             scores["macro_f"],
             *(scores["per_type"][x]["f"] for x in SENTIMENTS),
         ]
-        rows.append([name, len(outcome.gold), *map(_points, shares)])
+        rows.append([name, len(outcome.gold), *map(percent, shares)])
     header = ["Corpus", "Targets", "Accuracy", "Macro-F1", *(f"F1 {label}" for label in SENTIMENTS)]
     typer.echo(aligned_table(header, rows) + "\n")
 
@@ -45,20 +46,20 @@ def score(
     pooled = np.concatenate([outcome.probabilities for outcome in in_suite])
     brands = outcomes["crowdflower-brands"]
     figures = {
-        f"Suite mean macro-F1 ({len(in_suite)} sets)": _points(
+        f"Suite mean macro-F1 ({len(in_suite)} sets)": percent(
             mean(outcome.scores()["macro_f"] for outcome in in_suite)
         ),
         **{
-            f"mitchell-{lang}, span + sentiment F1 from raw text": _points(
+            f"mitchell-{lang}, span + sentiment F1 from raw text": percent(
                 suite.mitchell_span_f(corpora[f"mitchell-{lang}"], lang, model)
             )
             for lang in ("en", "es")
         },
         "Expected calibration error, pooled suite": f"{calibration_error(pooled_gold, pooled):.3f}",
-        "crowdflower-brands, % of neutral called positive": _points(
+        "crowdflower-brands, % of neutral called positive": percent(
             brands.neutral_called_positive()
         ),
-        "The same, hashtags only": _points(brands.neutral_called_positive(hashtags_only=True)),
+        "The same, hashtags only": percent(brands.neutral_called_positive(hashtags_only=True)),
     }
     typer.echo(aligned_table(["Measure", "Value"], figures.items()))
 
@@ -96,7 +97,3 @@ def faithfulness(
     ]
     header = [f"Removed ({found['n_spans']} spans)", "Fall in probability", "Labels changed"]
     typer.echo(aligned_table(header, rows))
-
-
-def _points(share: float) -> str:
-    return f"{100 * share:.1f}"

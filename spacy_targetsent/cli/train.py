@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..analysis.labelled import Columns
-from ..analysis.outputs import whole_file
+from ..analysis.outputs import check_new_folder, whole_file
 from ..analysis.tables import open_table
 from ..labels import SENTIMENTS
 from ..neural.storage import BUNDLED_LANGUAGES
@@ -32,8 +32,7 @@ def train(
     """Fit the bundled model to your own labels, and save a spaCy pipeline."""
     from ..analysis.fitting import train_pipeline
 
-    if output.exists() and (output.is_file() or any(output.iterdir())):
-        raise ValueError(f"The output {output} already exists. Give a new or an empty folder.")
+    check_new_folder(output)
     if lang not in BUNDLED_LANGUAGES:
         raise ValueError(f"The bundled model reads en and es, not {lang!r}. Use spacy train.")
     columns = Columns(text_column, target_column, sentiment_column, start_column, end_column)
