@@ -122,6 +122,9 @@ def train(data: Path, folder: Path, job: Job) -> tuple[Language, float]:
     batches = [batch for _ in range(job.epochs) for batch in _batches(examples, job)]
     optimizer = nlp.initialize(lambda: examples, sgd=_optimizer(job, len(batches)))
     pipes: list[Any] = [pipe for _, pipe in nlp.pipeline]
+    if job.transformer:
+        # The embeddings are most of the weights, and so small a corpus teaches them little.
+        pipes[0].model.transformer.get_input_embeddings().requires_grad_(False)
     for batch in batches:
         # Not nlp.update, which spends much of its time on copies of the Docs.
         for pipe in pipes:
