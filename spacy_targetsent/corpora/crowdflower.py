@@ -43,11 +43,11 @@ def read_posts(data: Path, corpus: str, *, test: bool) -> list[Post]:
     others = [post for index, post in enumerate(posts) if index % 5]
     if not test:
         return others
-    seen = {_content(post) for post in others}
+    seen = {content_of(post.text) for post in others}
     unseen = []
     for post in posts[::5]:
-        if _content(post) not in seen:
-            seen.add(_content(post))
+        if content_of(post.text) not in seen:
+            seen.add(content_of(post.text))
             unseen.append(post)
     return unseen
 
@@ -63,8 +63,9 @@ def read_crowdflower(data: Path, corpus: str, *, test: bool) -> list[LabelledTex
     return texts
 
 
-def _content(post: Post) -> str:
-    return _NOT_CONTENT.sub("", post.text.lower())
+def content_of(text: str) -> str:
+    """What is left to compare without case, RT, links, handles and punctuation."""
+    return _NOT_CONTENT.sub("", text.lower())
 
 
 def _rows(path: Path, encoding: str) -> Iterator[dict[str, str]]:
@@ -96,3 +97,4 @@ _READERS = {
     "crowdflower-brands": _brands,
     "crowdflower-gop": _debate,
 }
+POST_CORPORA = tuple(_READERS)

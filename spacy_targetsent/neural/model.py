@@ -79,8 +79,7 @@ class SentimentModel:
         def run_window(pieces: Pieces, window: Window) -> np.ndarray:
             ids = framed(pieces.ids[window.read.start : window.read.stop])
             inputs = {"ids": ids[None], "positions": np.arange(len(ids), dtype=np.int64)[None]}
-            first = 1 + window.owned.start - window.read.start
-            return head(self._session.run(None, inputs)[0][0, first : first + len(window.owned)])
+            return head(self._session.run(None, inputs)[0][0, window.owned_rows])
 
         threads = threads or default_threads()
         is_small = len(texts) == 1 and len(texts[0]) < _LIKELY_ONE_WINDOW

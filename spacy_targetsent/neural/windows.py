@@ -25,6 +25,12 @@ class Window(NamedTuple):
     read: range
     owned: range
 
+    @property
+    def owned_rows(self) -> slice:
+        """Where the owned pieces are in the encoder's output, which begins with the start mark."""
+        first = 1 + self.owned.start - self.read.start
+        return slice(first, first + len(self.owned))
+
 
 def cut_into_windows(text: str, pieces: Pieces) -> list[Window]:
     """Windows whose owned parts hold every piece exactly once, in order."""

@@ -11,16 +11,12 @@ from ..neural.storage import ModelFiles
 from .calibration import Calibration, fit_calibration, predict_targets
 from .graph import read_graph_weights, write_graph
 from .network import Network
+from .trainer import Trained
 
 
-def export_model(
-    network: Network,
-    tokenizer: Tokenizer,
-    *,
-    languages: Sequence[str],
-    dev_corpora: Iterable[Sequence[LabelledText]],
-) -> ModelFiles:
+def export_model(trained: Trained, dev_corpora: Iterable[Sequence[LabelledText]]) -> ModelFiles:
     """Quantise to int8, then calibrate that very model on the dev corpora, if there are any."""
+    network, tokenizer, languages = trained
     graph = write_graph(network)
     heads = {
         name: weight.cpu().numpy()
@@ -37,8 +33,8 @@ def export_model(
     return pack(fit_calibration(predictions)) if predictions else uncalibrated.files
 
 
-def import_model(files: ModelFiles) -> tuple[Network, Tokenizer]:
+def import_model(files: ModelFiles) -> Trained:
     """Dequantise a model for further training. Its calibration is left behind."""
     heads = {name: torch.tensor(array) for name, array in files.read_heads().items()}
     network = Network({**read_graph_weights(files.encoder), **heads})
-    return network, Tokenizer.from_buffer(files.tokenizer)
+    return Trained(network, Tokenizer.from_buffer(files.tokenizer), files.read_meta()["languages"])

@@ -9,7 +9,7 @@ import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from .network import HEAD_SIZE, NORM_EPSILON, Network
+from .network import NORM_EPSILON, Network
 
 _FUSED = "com.microsoft"
 _SCALE = ".scale"
@@ -30,7 +30,7 @@ class _Builder:
         return output
 
     def constant(self, name: str, array: np.ndarray) -> str:
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        self.constants.append(numpy_helper.from_array(array, name))
         return name
 
     def weight(self, name: str) -> str:
@@ -55,15 +55,32 @@ class _Builder:
         total = self.node("Add", left, right)
         return self.node("LayerNormalization", total, gain, bias, epsilon=NORM_EPSILON)
 
-    def layer(self, name: str, hidden: str) -> str:
-        n_heads = len(self.weights[f"{name}.qkv.bias"]) // (3 * HEAD_SIZE)
+    def attend(self, name: str, hidden: str) -> str:
+        n_heads = len(self.weights[f"{name}.qkv.bias"]) // (3 * int(self.weights["head_size"]))
         parts = [f"{name}.{part}" for part in ("query", "key", "value")]
         stacked = self.linear(f"{name}.qkv", hidden)
         self.nodes.append(helper.make_node("Split", [stacked], parts, axis=2, num_outputs=3))
-        context = self.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=n_heads)
+        return self.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=n_heads)
+
+    def layer(self, name: str, hidden: str, context: str) -> str:
         hidden = self.add_and_norm(f"{name}.mix_norm", hidden, self.linear(f"{name}.mix", context))
         units = self.node("Gelu", self.linear(f"{name}.up", hidden), domain=_FUSED)
         return self.add_and_norm(f"{name}.down_norm", hidden, self.linear(f"{name}.down", units))
+
+    def merging(self) -> tuple[str, str]:
+        """Each piece's row, and the (rows, pieces) matrix that takes each row's mean."""
+        zero, one = (self.constant(f"int.{n}", np.array(n)) for n in (0, 1))
+        ids, positions = (self.node("Gather", name, zero) for name in ("ids", "positions"))
+        sides = self.node("Gather", self.weight("open_sides"), ids)
+        left, right = (self.node("Gather", sides, side, axis=1) for side in (zero, one))
+        right_of_previous = self.node("Gather", right, self.node("Sub", positions, one))
+        n_merged = self.node("CumSum", self.node("Mul", left, right_of_previous), zero)
+        rows = self.node("Sub", positions, n_merged)
+        n_rows = self.node("Add", self.node("ReduceMax", rows, keepdims=0), one)
+        axis = self.constant("int.axis", np.array([1]))
+        numbers = self.node("Unsqueeze", self.node("Range", zero, n_rows, one), axis)
+        members = self.node("Cast", self.node("Equal", numbers, rows), to=TensorProto.FLOAT)
+        return rows, self.node("LpNormalization", members, p=1)
 
 
 def write_graph(network: Network) -> bytes:
@@ -74,8 +91,16 @@ def write_graph(network: Network) -> bytes:
         builder.embed("pieces.weight", "ids"),
         builder.embed("positions.weight", "positions"),
     )
-    for i in range(len(network.layers)):
-        hidden = builder.layer(f"layers.{i}", hidden)
+    rows = None
+    for number in range(len(network.layers)):
+        context = builder.attend(f"layers.{number}", hidden)
+        if number == network.merging_layer:
+            rows, means = builder.merging()
+            hidden, context = (builder.node("MatMul", means, x) for x in (hidden, context))
+            builder.weight("merging_layer")
+        hidden = builder.layer(f"layers.{number}", hidden, context)
+    if rows:
+        builder.node("Gather", hidden, rows, axis=1)
     builder.nodes[-1].output[0] = "hidden"
     width = network.pieces.embedding_dim
     graph = helper.make_graph(
@@ -94,8 +119,15 @@ def write_graph(network: Network) -> bytes:
 
 def read_graph_weights(graph: bytes) -> dict[str, torch.Tensor]:
     """The encoder's part of a network's state dict, dequantised."""
-    constants = onnx.load_from_string(graph).graph.initializer
-    arrays = {constant.name: numpy_helper.to_array(constant) for constant in constants}
+    encoder = onnx.load_from_string(graph).graph
+    arrays = {
+        constant.name: numpy_helper.to_array(constant)
+        for constant in encoder.initializer
+        if not constant.name.startswith("int.")
+    }
+    attention = next(node for node in encoder.node if node.op_type == "MultiHeadAttention")
+    n_heads = helper.get_node_attr_value(attention, "num_heads")
+    arrays["head_size"] = np.array(len(arrays["layers.0.qkv.bias"]) // (3 * n_heads))
     for name in [name for name, array in arrays.items() if array.dtype == np.int8]:
         scales = arrays.pop(name + _SCALE)
         restored = arrays[name] * scales

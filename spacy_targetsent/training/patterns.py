@@ -1,10 +1,12 @@
 """Fill sentence patterns with names, to teach kinds of sentence that real texts seldom hold.
 
-In a pattern file, `{org1:pos}` is a name and the sentiment toward it, `[a|b]` is a choice, and
-`<word>` is a choice defined by a line `=word a|b`. Lines that begin with `#` are comments.
+In a pattern file, `{org1:pos}` is a name and the sentiment toward it; `{#org1:pos}` writes it as
+a hashtag and `{@org1:pos}` as a handle. `[a|b]` is a choice, and `<word>` is a choice defined by a
+line `=word a|b`. Lines that begin with `# ` are comments. A file named `es-*` is in Spanish.
 """
 
 import json
+import math
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,55 +15,66 @@ from pathlib import Path
 import numpy as np
 
 from ..labels import ENTITY_TAGS, SENTIMENTS
-from .examples import TEACHER_WORD, TransferText
+from .augmentation import lower_case
+from .transfer import TransferText, labelled_words, name_tags, words_within
 
-_SLOT = re.compile(r"\{(org|product|person)\d:(neg|neu|pos)\}")
+_TYPES = {"org": "ORG", "team": "ORG", "product": "PRODUCT", "person": "PERSON", "place": "LOC"}
+_SLOT = re.compile(rf"\{{([#@]?)({'|'.join(_TYPES)})(\d):(neg|neu|pos)\}}")
+_CHOICE = re.compile(r"<(\w+)>|\[(.*?)\]")
 _LABELS = dict(zip(("neg", "neu", "pos"), range(len(SENTIMENTS)), strict=True))
 # As probability × 255: sure, but no surer than the teachers are of a plain case.
 _CHOSEN, _OTHER = 247, 4
 _LOWER_CASE_SHARE = 0.12
+# A pattern without choices gives the fewest texts.
+_FEWEST_TEXTS, _MOST_TEXTS = 4, 100
 
 
-def fill_patterns(folder: Path, n_each: int, seed: int) -> list[TransferText]:
-    """`n_each` texts from each pattern in the folder's .txt files, with its names.json."""
+def fill_patterns(folder: Path, seed: int) -> list[TransferText]:
+    """Texts from each pattern in the folder's .txt files, with the names in its names.json."""
     chance = random.Random(seed)
     names = json.loads((folder / "names.json").read_bytes())
     return [
-        _fill(sentence, names, chance)
+        _fill(sentence, "es" if path.name.startswith("es-") else "en", names, chance)
         for path in sorted(folder.glob("*.txt"))
-        for sentence in _sentences(path.read_text("utf-8").splitlines(), n_each, chance)
+        for sentence in _sentences(path.read_text("utf-8").splitlines(), chance)
     ]
 
 
-def _sentences(lines: Sequence[str], n_each: int, chance: random.Random) -> Iterator[str]:
+def _sentences(lines: Sequence[str], chance: random.Random) -> Iterator[str]:
     defined = dict(line[1:].split(" ", 1) for line in lines if line.startswith("="))
 
-    def choose(match: re.Match[str]) -> str:
-        return chance.choice((defined[match[1]] if match[1] else match[2]).split("|"))
+    def options(match: re.Match[str]) -> list[str]:
+        return (defined[match[1]] if match[1] else match[2]).split("|")
 
     for line in lines:
-        if line and line[0] not in "#=":
-            yield from (re.sub(r"<(\w+)>|\[(.*?)\]", choose, line) for _ in range(n_each))
+        if line and not line.startswith(("# ", "=")):
+            n_variants = math.prod(len(options(match)) for match in _CHOICE.finditer(line))
+            for _ in range(min(_MOST_TEXTS, round(_FEWEST_TEXTS * n_variants**0.5))):
+                yield _CHOICE.sub(lambda match: chance.choice(options(match)), line)
 
 
-def _fill(sentence: str, names: Mapping[str, Sequence[str]], chance: random.Random) -> TransferText:
+def _fill(
+    sentence: str, lang: str, names: Mapping[str, Sequence[str]], chance: random.Random
+) -> TransferText:
     text, *rest = _SLOT.split(sentence)
+    chosen: dict[str, str] = {}
     slots = []
-    for kind, label, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        name = chance.choice([name for name in names[kind] if name not in text])
-        slots.append((len(text), len(text) + len(name), kind.upper(), _LABELS[label]))
+    for sigil, kind, number, label, following in zip(*(rest[i::5] for i in range(5)), strict=True):
+        unused = [name for name in names[kind] if name not in chosen.values()]
+        name = chosen.setdefault(kind + number, chance.choice(unused))
+        if sigil:
+            name = sigil + re.sub(r"\W", "", name)
+        slots.append((len(text), len(text) + len(name), _TYPES[kind], _LABELS[label]))
         text += name + following
-    starts = [word.start() for word in TEACHER_WORD.finditer(text)]
-    # A row of zeros means that the word has no sentiment label.
-    sentiment = np.zeros((len(starts), len(SENTIMENTS)), np.uint8)
-    tags = np.zeros(len(starts), int)
+    words = labelled_words(text)
+    sentiment = np.zeros((len(words), len(SENTIMENTS)), np.uint8)
+    tags = np.zeros((len(words), len(ENTITY_TAGS)), np.uint8)
+    tags[:, 0] = 255
     for start, end, entity_type, label_index in slots:
-        first, stop = np.searchsorted(starts, [start, end])
-        sentiment[first:stop] = _OTHER
-        sentiment[first:stop, label_index] = _CHOSEN
-        tags[first:stop] = ENTITY_TAGS.index(f"I-{entity_type}")
-        tags[first] = ENTITY_TAGS.index(f"B-{entity_type}")
-    entity = 255 * np.eye(len(ENTITY_TAGS), dtype=np.uint8)[tags]
-    if text.isascii() and chance.random() < _LOWER_CASE_SHARE:
-        text = text.lower()
-    return TransferText(text, "", "pattern", sentiment.tobytes(), entity.tobytes())
+        within = words_within(words, start, end)
+        sentiment[within] = _OTHER
+        sentiment[within, label_index] = _CHOSEN
+        tags[within] = name_tags(entity_type, len(words[within]))
+    gold = tuple((start, end, label_index) for start, end, _, label_index in slots)
+    row = TransferText(text, lang, "pattern", sentiment.tobytes(), tags.tobytes(), gold)
+    return lower_case(row) if chance.random() < _LOWER_CASE_SHARE else row

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from .examples import Batch
 from .loss import distillation_loss
-from .network import HEAD_SIZE, Network
+from .network import Network
 
 # Feed-forward units go this many at a time, which keeps widths that int8 kernels like.
 _UNITS_PER_CUT = 32
@@ -23,12 +23,12 @@ _DAMPING = 0.01
 class _Block:
     """An attention or feed-forward block, seen from its last linear map."""
 
-    def __init__(self, prefix: str, last: nn.Linear, *, is_attention: bool) -> None:
-        self.is_attention = is_attention
+    def __init__(self, prefix: str, last: nn.Linear, head_size: int, is_attention: bool) -> None:
+        self.head_size, self.is_attention = head_size, is_attention
         self.first_name = f"{prefix}.qkv" if is_attention else f"{prefix}.up"
         self.last_name = f"{prefix}.mix" if is_attention else f"{prefix}.down"
         width, n_units = last.weight.shape
-        self.weights_per_cut = width * (4 * HEAD_SIZE if is_attention else 2 * _UNITS_PER_CUT)
+        self.weights_per_cut = width * (4 * head_size if is_attention else 2 * _UNITS_PER_CUT)
         # The bias is the weight of one more unit, which is always 1 and never removed.
         self.weight = torch.cat([last.weight, last.bias[:, None]], 1).detach()
         self.kept = torch.arange(n_units, device=self.weight.device)
@@ -63,7 +63,7 @@ class _Block:
         weight, inverse = self.weight[:, :-1], self.inverse[:-1, :-1]
         felt = self.gradients @ weight
         if self.is_attention:
-            heads = torch.arange(len(inverse), device=weight.device).view(-1, HEAD_SIZE)
+            heads = torch.arange(len(inverse), device=weight.device).view(-1, self.head_size)
             harms = torch.stack(
                 [
                     torch.linalg.solve(
@@ -114,10 +114,11 @@ def _observe(network: Network, batches: Iterable[Batch]) -> list[_Block]:
         output.register_hook(partial(block.observe, inputs[0].detach()))
 
     blocks, hooks = [], []
+    head_size = int(network.head_size)
     for prefix, layer in network.layers.named_children():
         for last in layer.get_submodule("mix"), layer.get_submodule("down"):
             assert isinstance(last, nn.Linear)
-            blocks.append(_Block(f"layers.{prefix}", last, is_attention=last is layer.mix))
+            blocks.append(_Block(f"layers.{prefix}", last, head_size, last is layer.mix))
             hooks.append(last.register_forward_hook(partial(watch, blocks[-1])))
     for batch in batches:
         # Asking for one early gradient runs every hook and skips the weights' gradients.

@@ -1,0 +1,34 @@
+"""Which pieces the encoder merges into one row, so that its upper layers have less to read.
+
+A run of pieces merges where each is open to the right and the next is open to the left.
+"""
+
+import re
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from ..neural.pieces import SPECIAL_PIECES
+
+_OPEN_TO_THE_LEFT = re.compile(r"\w")
+# A lone space mark, sigil or apostrophe belongs with what follows it.
+_OPEN_TO_THE_RIGHT = re.compile(r"\w$|^(?:▁?[@#]|▁|')$")
+
+
+def open_sides(tokenizer: Tokenizer) -> Tensor:
+    """For each piece of a vocabulary, 0 or 1 for its left and its right; shape (pieces, 2)."""
+    ids = range(len(SPECIAL_PIECES), tokenizer.get_vocab_size())
+    # Byte-level vocabularies have another mark for a space.
+    pieces = (re.sub("^Ġ", "▁", tokenizer.id_to_token(number)) for number in ids)
+    sides = [
+        (bool(_OPEN_TO_THE_LEFT.match(piece)), bool(_OPEN_TO_THE_RIGHT.search(piece)))
+        for piece in pieces
+    ]
+    return torch.tensor([(False, False)] * len(SPECIAL_PIECES) + sides, dtype=torch.int64)
+
+
+def begins_row(ids: Tensor, sides: Tensor) -> Tensor:
+    """1 for each piece that does not merge with the one before it, else 0."""
+    left, right = sides[ids].T
+    return 1 - left * right.roll(1)
