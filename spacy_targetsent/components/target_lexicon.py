@@ -6,10 +6,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..knowledge.attributes import claim_attributes
-from ..knowledge.lexicon import Lexicon, sentiwordnet
-from ..knowledge.posts import Post
+from ..knowledge.attributes import claim_attributes, write_lexicon_scores
+from ..knowledge.lexicon import Lexicon, layered_scores, sentiwordnet
 from ..knowledge.saving import JsonPipe
+from ..knowledge.tokens import Tokens
 
 
 @Language.factory("target_lexicon", assigns=["token._.lexicon_score"])
@@ -49,10 +49,9 @@ class TargetLexicon(JsonPipe):
                 f"{self.name} has no lexicon for the language {self.lang!r}. Give it one with "
                 f'nlp.get_pipe("{self.name}").base = Lexicon.read(path), or with its add method.'
             )
-        scores = Post.from_doc(doc).lexicon_scores(self.base, self.add_on)
-        for token, score in zip(doc, scores, strict=True):
-            if score != token._.lexicon_score:
-                token._.lexicon_score = score
+        tokens = Tokens.from_doc(doc)
+        words = (tokens.forms, tokens.lemmas, tokens.tags)
+        write_lexicon_scores(doc, layered_scores(self.base, self.add_on, words, tokens.kept))
         return doc
 
     def get_state(self) -> dict[str, Any]:

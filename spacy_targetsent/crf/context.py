@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Doc
 
+from ..knowledge.attributes import read_lexicon_scores
 from .features import KINDS
 from .inference import Graph
 
@@ -41,13 +42,7 @@ _BASE = 32
 
 
 def prior_scores(docs: Sequence[Doc]) -> np.ndarray:
-    """Each token's `_.lexicon_score`, or 0. `token._` would take much of the tagger's time."""
-    scores = []
-    for doc in docs:
-        stored: dict = doc.user_data
-        starts = doc.to_array("IDX").tolist()
-        scores += [stored.get(("._.", "lexicon_score", start, None), 0.0) for start in starts]
-    return np.array(scores)
+    return np.array([score for doc in docs for score in read_lexicon_scores(doc)])
 
 
 def polarities(graph: Graph, scores: np.ndarray, negates: np.ndarray) -> np.ndarray:

@@ -51,7 +51,8 @@ class Design(NamedTuple):
 class _Entry(NamedTuple):
     """A word's features by number, for each of `_WORD_TABLES`, and what context needs of it."""
 
-    numbers: list[list[int]]
+    # Tuples of numbers cost the garbage collector nothing, however many words are kept.
+    numbers: tuple[tuple[int, ...], ...]
     codes: tuple[int, int, int, bool]
 
 
@@ -117,11 +118,14 @@ class Extractor:
         graph, entries, words, marked, keys = self._read(docs)
         n_polarities = len(POLARITY_FEATURES)
         pairs, rows = np.unique(words * n_polarities + marked, return_inverse=True)
-        distinct = [divmod(pair, n_polarities) for pair in pairs.tolist()]
+        row_words, row_polarities = (part.tolist() for part in np.divmod(pairs, n_polarities))
         designs = {}
         for i, table in enumerate(_WORD_TABLES):
             lexical = [self._number(table, names) for names in POLARITY_FEATURES]
-            numbers = [entries[word].numbers[i] + lexical[polarity] for word, polarity in distinct]
+            numbers = [
+                entries[word].numbers[i] + lexical[polarity]
+                for word, polarity in zip(row_words, row_polarities, strict=True)
+            ]
             # One more row stands for every place beyond the ends of a text.
             numbers.append(self._number(table, [_EDGE]))
             ids = np.fromiter(chain.from_iterable(numbers), np.int32)
@@ -158,14 +162,13 @@ class Extractor:
         word = self._describer.word(spelling)
         form = self._form_numbers.get(word.form, 1)
         self._entries[orth] = entry = _Entry(
-            [self._number(table, getattr(word, table)) for table in _WORD_TABLES],
+            tuple([self._number(table, getattr(word, table)) for table in _WORD_TABLES]),
             (form, KINDS.index(word.case), KINDS.index(word.kind), word.negates),
         )
         return entry
 
-    def _number(self, table: str, names: Iterable[str]) -> list[int]:
-        numbers = self._numbers[table]
-        return [numbers[name] for name in names if name in numbers]
+    def _number(self, table: str, names: Iterable[str]) -> tuple[int, ...]:
+        return tuple([n for n in map(self._numbers[table].get, names) if n is not None])
 
 
 def _reads(table: str, graph: Graph, rows: np.ndarray, n_rows: int) -> "csr_array":

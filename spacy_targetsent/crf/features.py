@@ -117,12 +117,11 @@ class Describer:
         if _LAUGH.fullmatch(form):
             return ["laugh"]
         bare = form.lstrip("#")
+        spellings = [form, bare]
         # "sooo" has become "soo" by now.
-        for spelling in (
-            form,
-            bare,
-            *(bare.replace(pair * 2, pair) for pair in _DOUBLE.findall(bare)),
-        ):
+        for letter in _DOUBLE.findall(bare):
+            spellings.append(bare.replace(letter * 2, letter))
+        for spelling in spellings:
             if spelling in self._lists_of:
                 return self._lists_of[spelling]
         return []

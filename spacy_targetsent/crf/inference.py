@@ -4,16 +4,18 @@ The tokens of all sequences lie end to end. A state is an entity tag, possibly w
 Chain factors join the states of neighbours, and skip factors the tags of distant tokens.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 MAX_ITERATIONS = 100
 # Keeps a very unlikely state possible, so that no sequence's probability underflows to zero.
 _LOWEST_SCORE = -200.0
+# A longer sequence is cut into blocks, which are solved side by side like a batch of tweets.
+_BLOCK_TOKENS = 256
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,14 @@ class Graph:
             (slice(before, before + end - start), slice(start, end))
             for before, start, end in zip(edges, edges[1:], edges[2:], strict=False)
         ]
+
+    @cached_property
+    def by_block(self) -> tuple[np.ndarray, list[tuple[Any, Any]]]:
+        """As `by_position`, for positions in blocks. A last step leads from block to block."""
+        firsts = np.flatnonzero(self.positions % _BLOCK_TOKENS == 0)
+        order, steps = Graph.chains(np.diff(firsts, append=len(self.positions))).by_position
+        rows, joined = order.argsort(), firsts[self.positions[firsts] > 0]
+        return order, [*steps, (rows[joined - 1], rows[joined])]
 
 
 class Potentials(NamedTuple):
@@ -134,29 +144,45 @@ def _chain_beliefs(
     graph: Graph, scores: np.ndarray, chain: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Scaled forward-backward: marginals, expected transition counts and log Z."""
-    order, steps = graph.by_position
+    order, steps = graph.by_block
+    joined = steps[-1][1]
     peaks = scores.max(1, keepdims=True)
     weights = (np.exp(np.maximum(scores - peaks, _LOWEST_SCORE)) * (scores > -np.inf))[order]
     factor, ones = np.exp(chain), np.ones((len(chain), 1))
 
     forward, totals = weights.copy(), weights @ ones
     forward /= totals
-    for before, here in steps:
-        reached = forward[before] @ factor
-        reached *= weights[here]
-        totals[here] = total = reached @ ones
-        np.divide(reached, total, out=forward[here])
+    for _ in _sweeps(forward, joined):
+        for before, here in steps:
+            reached = forward[before] @ factor
+            reached *= weights[here]
+            totals[here] = total = reached @ ones
+            forward[here] = reached / total
 
     weights /= totals
-    backward, pairs = np.ones_like(forward), np.zeros_like(factor)
-    for before, here in reversed(steps):
-        onward = weights[here] * backward[here]
-        np.matmul(onward, factor.T, out=backward[before])
-        pairs += forward[before].T @ onward
+    backward = np.ones_like(forward)
+    for _ in _sweeps(backward, joined):
+        pairs = np.zeros_like(factor)
+        for before, here in reversed(steps):
+            onward = weights[here] * backward[here]
+            backward[before] = onward @ factor.T
+            pairs += forward[before].T @ onward
 
     marginals = np.empty_like(forward)
     marginals[order] = forward * backward
     return marginals, pairs * factor, float(peaks.sum() + np.log(totals).sum())
+
+
+def _sweeps(messages: np.ndarray, joined: np.ndarray) -> Iterator[None]:
+    """Go on until the messages between blocks are settled.
+
+    Each sweep settles at least one more block. A chain soon forgets, so two usually settle all.
+    """
+    for _ in range(len(joined) + 1):
+        old = messages[joined]
+        yield
+        if (abs(messages[joined] - old) <= 1e-12 * old).all():
+            return
 
 
 def best_path(graph: Graph, gains: np.ndarray, may_follow: np.ndarray) -> np.ndarray:

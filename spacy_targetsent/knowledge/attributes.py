@@ -1,5 +1,7 @@
 """The attributes of the lexicon, the scorer and the SVM. All hold plain data."""
 
+from collections.abc import Sequence
+
 from spacy.tokens import Doc, Span, Token
 
 # Owner, name and default. A Token's default is a number, because Matcher cannot compare None.
@@ -24,3 +26,23 @@ def claim_attributes() -> None:
                 f"Other code computes {owner.__name__}._.{name}, which would hide the value "
                 "written there. Rename that extension, or remove it first."
             )
+
+
+def read_lexicon_scores(doc: Doc) -> list[float]:
+    """Each token's `_.lexicon_score`, or 0."""
+    stored: dict = doc.user_data
+    return [stored.get(key, 0.0) for key in _lexicon_score_keys(doc)]
+
+
+def write_lexicon_scores(doc: Doc, scores: Sequence[float]) -> None:
+    """Set each token's `_.lexicon_score`, without storing the many that are the default."""
+    stored: dict = doc.user_data
+    default = Token.get_extension("lexicon_score")[0]
+    for key, score in zip(_lexicon_score_keys(doc), scores, strict=True):
+        if score != stored.get(key, default):
+            stored[key] = score
+
+
+def _lexicon_score_keys(doc: Doc) -> list[tuple]:
+    """Where spaCy keeps the values. Going through `token._` takes ten times as long."""
+    return [("._.", "lexicon_score", start, None) for start in doc.to_array("IDX").tolist()]

@@ -4,7 +4,8 @@ import gzip
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,8 +38,11 @@ class Lexicon:
         """`table[word][pos]`, as the attribute of another lexicon has it."""
         self.table = dict(table or {})
         self._phrase_lengths: dict[str, int] = {}
+        # The first word of each phrase, the first two, and so on.
+        self._phrase_openings: set[str] = set()
         for first, *rest in (word.split(" ") for word in self.table if " " in word):
             self._phrase_lengths[first] = max(self._phrase_lengths.get(first, 0), len(rest) + 1)
+            self._phrase_openings.update(accumulate(rest, "{} {}".format, initial=first))
 
     def __len__(self) -> int:
         return len(self.table)
@@ -94,17 +98,44 @@ class Lexicon:
         self, forms: Sequence[str], lemmas: Sequence[str] = (), tags: Sequence[str] = ()
     ) -> list[float | None]:
         """`score` for each word of a text. A phrase scores on its first word, and 0 on the rest."""
+        scores: list[float | None] = [None] * len(forms)
+        if not self.table:
+            return scores
         lemmas, tags = lemmas or forms, tags or [ANY_POS] * len(forms)
-        scores = [self.score(*word) for word in zip(forms, lemmas, tags, strict=True)]
+        # Most words are in no entry, and cost only a lookup.
+        spellings = [
+            list(map(_key, words)) for words in ([forms] if lemmas == forms else [forms, lemmas])
+        ]
+        for i in {i for keys in spellings for i, key in enumerate(keys) if key in self.table}:
+            scores[i] = self.score(forms[i], lemmas[i], tags[i])
         done = 0
-        for start in range(len(forms) if self._phrase_lengths else 0):
-            longest = max(self._phrase_lengths.get(_key(w[start]), 0) for w in (forms, lemmas))
+        for start in sorted({i for keys in spellings for i in self._phrase_starts(keys)}):
+            longest = max(self._phrase_lengths.get(keys[start], 0) for keys in spellings)
             for stop in range(min(start + longest, len(forms)), start + 1, -1):
                 score = self.score(" ".join(forms[start:stop]), " ".join(lemmas[start:stop]))
                 if start >= done and score is not None:
                     scores[start:stop] = [score] + [0.0] * (stop - start - 1)
                     done = stop
         return scores
+
+    def _phrase_starts(self, keys: Sequence[str]) -> list[int]:
+        openings = self._phrase_openings
+        return [
+            i
+            for i, key in enumerate(keys[:-1])
+            if key in openings and f"{key} {keys[i + 1]}" in openings
+        ]
+
+
+def layered_scores(
+    base: Lexicon, add_on: Lexicon, words: Sequence[Sequence[str]], kept: Sequence[bool]
+) -> list[float]:
+    """For forms, lemmas and tags: the add-on's score, else the base's of a kept word, else 0."""
+    pairs = zip(add_on.scores(*words), base.scores(*words), kept, strict=True)
+    return [
+        added if added is not None else (known or 0.0) if is_kept else 0.0
+        for added, known, is_kept in pairs
+    ]
 
 
 @cache
@@ -125,6 +156,7 @@ def numbered_lines(path: str | Path) -> list[tuple[int, str]]:
     return [(number, line) for number, line in lines if line and line.split()[0] != "#"]
 
 
+@lru_cache(maxsize=65536)
 def _key(word: str) -> str:
     return fold(word).replace("_", " ")
 

@@ -6,6 +6,7 @@ from spacy.tokens import Doc, Span
 
 from ..labels import TARGETS_KEY
 from ..spans import spans_at
+from .attributes import read_lexicon_scores
 from .names import Mention
 
 
@@ -52,7 +53,7 @@ def mentions_at(doc: Doc, start: int, end: int) -> list[Span]:
 
 def token_scores(doc: Doc) -> list[float]:
     """What `target_lexicon` set, but 0 within the name of any target."""
-    scores = [token._.lexicon_score for token in doc]
+    scores = read_lexicon_scores(doc)
     for span in doc.spans.get(TARGETS_KEY, ()):
         scores[span.start : span.end] = [0.0] * len(span)
     return scores

@@ -20,6 +20,8 @@ _MAX_REPEATS_TRIED = 6
 @lru_cache(maxsize=65536)
 def fold(word: str) -> str:
     """A word without its case, and without the accents of Latin letters."""
+    if word.isascii():
+        return word.lower()
     decomposed = unicodedata.normalize("NFKD", word.replace("’", "'")).casefold()
     return unicodedata.normalize("NFC", _LATIN_ACCENT.sub("", decomposed))
 

@@ -78,6 +78,8 @@ def test_lookup_by_lemma_and_pos_or_else_by_form():
 def test_a_phrase_counts_once():
     lexicon = Lexicon.from_scores({"a_la_deriva": -1, "deriva": 0.5})
     assert lexicon.scores(["va", "a", "la", "deriva", "deriva"]) == [None, -1, 0, 0, 0.5]
+    assert lexicon.scores(["A", "la_deriva", "a", "la"]) == [-1, 0, None, None]
+    assert lexicon.scores(["a", "las", "derivas"], ["a", "la", "deriva"]) == [-1, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import logsumexp
 
+from spacy_targetsent.crf import inference
 from spacy_targetsent.crf.fields import may_follow
 from spacy_targetsent.crf.inference import Graph, Potentials, best_path, infer
 from spacy_targetsent.crf.objectives import likelihood, risk
@@ -75,6 +76,22 @@ def test_chains_are_exact(lengths, seed):
     beliefs = infer(graph, potentials, TAGS)
     assert np.allclose(beliefs.expected.tokens, exact_marginals(graph, potentials))
     assert beliefs.log_partition == pytest.approx(logsumexp(enumerate_all(graph, potentials)[1]))
+
+
+@pytest.mark.parametrize("block", [1, 2, 7])
+@pytest.mark.parametrize("stickiness", [0, 30])
+def test_cutting_long_sequences_into_blocks_changes_nothing(monkeypatch, block, stickiness):
+    def beliefs():
+        graph = graph_with([40, 0, 7, 15], [(0, 30), (12, 39), (48, 60)])
+        tokens, chain, skip = random_potentials(graph, 0)
+        # A chain that keeps its state forgets nothing, and needs a sweep for every block.
+        return infer(graph, Potentials(tokens, chain + stickiness * np.eye(4), skip), TAGS)
+
+    whole = beliefs()
+    monkeypatch.setattr(inference, "_BLOCK_TOKENS", block)
+    cut = beliefs()
+    assert cut.log_partition == pytest.approx(whole.log_partition)
+    assert all(map(np.allclose, cut.expected, whole.expected))
 
 
 def test_skip_edges_are_exact_where_they_close_no_loop():
