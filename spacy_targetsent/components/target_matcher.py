@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..knowledge.marking import mention_spans, outside
-from ..knowledge.names import NameFinder
+from ..knowledge.names import NameFinder, TermFinder
 from ..knowledge.saving import JsonPipe
 from ..labels import RELATED_KEY, TARGETS_KEY
 from ..spans import add_entities
@@ -35,13 +35,13 @@ class TargetMatcher(JsonPipe):
         self.name = name
         self.label = label
         self.targets = NameFinder()
-        self.related: dict[str, NameFinder] = {}
+        self.related = TermFinder()
 
     def add(self, name: str, aliases: Iterable[str] = (), *, related: Iterable[str] = ()) -> None:
         """Add a target. Aliases are mentions of it; related terms only help to score it."""
         self.targets.add(name, aliases)
-        for term in [related] if isinstance(related, str) else related:
-            self.related.setdefault(name, NameFinder()).add(term)
+        if related:
+            self.related.add(name, related)
 
     def __call__(self, doc: Doc) -> Doc:
         text = doc.text
@@ -50,19 +50,13 @@ class TargetMatcher(JsonPipe):
         doc.spans[TARGETS_KEY] = targets
         if targets:
             add_entities(doc, targets)
-        terms = [
-            mention._replace(name=name)
-            for name, finder in self.related.items()
-            for mention in finder.find(text)
-        ]
-        related = mention_spans(doc, sorted(terms), "RELATED")
+        related = mention_spans(doc, sorted(self.related.find(text)), "RELATED")
         doc.spans[RELATED_KEY] = outside(related, targets)
         return doc
 
     def get_state(self) -> dict[str, Any]:
-        related = {name: list(finder.spellings) for name, finder in self.related.items()}
-        return {"targets": self.targets.spellings, "related": related}
+        return {"targets": self.targets.spellings, "related": self.related.spellings}
 
     def set_state(self, state: dict[str, Any]) -> None:
         self.targets = NameFinder(state["targets"])
-        self.related = {name: NameFinder(terms) for name, terms in state["related"].items()}
+        self.related = TermFinder(state["related"])

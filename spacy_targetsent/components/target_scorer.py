@@ -1,6 +1,7 @@
 """`target_scorer`: the lexicon score toward each target, word by word."""
 
 from math import isfinite
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -9,7 +10,7 @@ from spacy.tokens import Doc
 from ..knowledge.attributes import claim_attributes
 from ..knowledge.marking import mentions_by_target, token_scores
 from ..knowledge.posts import Post
-from ..knowledge.scoring import Places, sentiment_words
+from ..knowledge.scoring import Places, ScoredPost
 
 
 @Language.factory(
@@ -35,22 +36,21 @@ class TargetScorer(Pipe):
         if not targets:
             return doc
         post = Post.from_doc(doc)
-        scores = token_scores(doc)
+        scored = ScoredPost(post, token_scores(doc), negation=self.negation)
+        texts = {token: doc[token].text for token in scored.scores}
         for mentions in targets.values():
-            places = Places.from_doc(doc, mentions)
-            words = sentiment_words(post, scores, places, negation=self.negation)
-            explained = [
+            explained: list[dict[str, Any]] = [
                 {
-                    "text": doc[word.token].text,
+                    "text": texts[word.token],
                     "start": post.starts[word.token],
                     "lexicon_score": word.score,
                     "to_target": word.to_target,
                     "to_competitor": word.to_competitor if isfinite(word.to_competitor) else None,
                     "score": word.on_target_score,
                 }
-                for word in words
+                for word in scored.words(Places.from_doc(doc, mentions))
             ]
-            total = float(sum(word.on_target_score for word in words))
+            total = float(sum(word["score"] for word in explained))
             for mention in mentions:
                 mention._.on_target_score = total
                 mention._.on_target_words = explained

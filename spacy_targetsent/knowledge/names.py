@@ -50,7 +50,8 @@ class NameFinder:
         if isinstance(aliases, str):
             aliases = [aliases]
         known = self.spellings.get(name, [])
-        new = [spelling for spelling in dict.fromkeys([name, *aliases]) if spelling not in known]
+        given = dict.fromkeys(self._spellings_of(name, aliases))
+        new = [spelling for spelling in given if spelling not in known]
         for spelling in list(map(_Spelling, new)):
             self._by_first_word.setdefault(spelling.first_word, []).append((spelling, name))
             self._first_lengths.add(len(spelling.first_word))
@@ -65,15 +66,28 @@ class NameFinder:
             return []
         plain = _plain(text)
         mentions: list[Mention] = []
-        covered = 0
+        covered: dict[str, int] = {}
         for place in _STARTS.finditer(plain.text):
             matches = dict.fromkeys(self._matches(plain.text, place.start()))
-            if matches and max(matches)[0] > covered and not place.lastgroup:
-                covered = max(matches)[0]
-                start, end = int(plain.starts[place.start()]), int(plain.ends[covered - 1])
-                if not _URL.match(text, start):
-                    mentions += [Mention(start, end, n) for stop, n in matches if stop == covered]
+            if not matches or place.lastgroup:
+                continue
+            fresh = [(end, n) for end, n in matches if end > covered.get(self._group(n), 0)]
+            covered.update((self._group(name), end) for end, name in sorted(fresh))
+            start = int(plain.starts[place.start()])
+            if not _URL.match(text, start):
+                mentions += [
+                    Mention(start, int(plain.ends[end - 1]), name)
+                    for end, name in fresh
+                    if end == covered[self._group(name)]
+                ]
         return mentions
+
+    def _spellings_of(self, name: str, aliases: Iterable[str]) -> Iterable[str]:
+        return [name, *aliases]
+
+    def _group(self, name: str) -> str:
+        """A mention hides the shorter ones of the same group."""
+        return ""
 
     def _matches(self, text: str, start: int) -> Iterator[tuple[int, str]]:
         sign = text[start] if text[start] in SIGILS else ""
@@ -82,6 +96,16 @@ class NameFinder:
             for spelling, name in self._by_first_word.get(text[first : first + length], ()):
                 if end := spelling.match(text, first, sign):
                     yield end, name
+
+
+class TermFinder(NameFinder):
+    """Finds the terms of all names in one pass. One name's term never hides another's."""
+
+    def _spellings_of(self, name: str, aliases: Iterable[str]) -> Iterable[str]:
+        return aliases
+
+    def _group(self, name: str) -> str:
+        return name
 
 
 class _Spelling:

@@ -1,7 +1,6 @@
 """Distance-weighted lexicon scores, Equation 5, and the paper's two relabelling algorithms."""
 
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 from math import inf
 from typing import NamedTuple
@@ -52,41 +51,60 @@ class SentimentWord(NamedTuple):
         return -self.score / self.to_competitor
 
 
+class Tree:
+    """A post's dependency trees. One edge joins each root to the next."""
+
+    def __init__(self, heads: Sequence[int]) -> None:
+        roots = [i for i, head in enumerate(heads) if i == head]
+        self._neighbours: list[list[int]] = [[] for _ in heads]
+        for one, other in chain(enumerate(heads), pairwise(roots)):
+            self._neighbours[one].append(other)
+            self._neighbours[other].append(one)
+
+    def distances(self, sources: Iterable[int]) -> list[float]:
+        """Edges from each token to the nearest source."""
+        found = [inf] * len(self._neighbours)
+        queue = list(sources)
+        for source in queue:
+            found[source] = 0
+        # The queue grows while it is read.
+        for token in queue:
+            for neighbour in self._neighbours[token]:
+                if found[neighbour] == inf:
+                    found[neighbour] = found[token] + 1
+                    queue.append(neighbour)
+        return found
+
+
+class ScoredPost:
+    """What all the targets of a post share, worked out once."""
+
+    def __init__(self, post: Post, scores: Sequence[float], *, negation: bool) -> None:
+        scores = _negated(post, scores) if negation else scores
+        self.scores = {i: score for i, score in enumerate(scores) if score}
+        self._tree = Tree(post.heads)
+        self._competitors: set[int] | None = None
+        self._to_competitor: list[float] = []
+
+    def words(self, places: Places) -> Iterator[SentimentWord]:
+        """The scored tokens. The words of a name, such as Best Buy, express nothing."""
+        if places.competitors != self._competitors:
+            self._competitors = places.competitors
+            self._to_competitor = self._tree.distances(places.competitors)
+        to_target = self._tree.distances(places.target | places.related)
+        to_competitor, names = self._to_competitor, places.target | places.competitors
+        return (
+            SentimentWord(i, score, to_target[i] or 1, to_competitor[i])
+            for i, score in self.scores.items()
+            if i not in names
+        )
+
+
 def sentiment_words(
     post: Post, scores: Sequence[float], places: Places, *, negation: bool
 ) -> list[SentimentWord]:
-    """The scored tokens of a post. The words of a name, such as Best Buy, express nothing."""
-    if negation:
-        scores = _negated(post, scores)
-    to_target = distances(post.heads, places.target | places.related)
-    to_competitor = distances(post.heads, places.competitors)
-    return [
-        SentimentWord(i, score, max(1, to_target[i]), max(1, to_competitor[i]))
-        for i, score in enumerate(scores)
-        if score and i not in places.target and i not in places.competitors
-    ]
-
-
-def distances(heads: Sequence[int], sources: Iterable[int]) -> list[float]:
-    """Edges from each token to the nearest source. One edge joins each root to the next."""
-    found = [inf] * len(heads)
-    queue = deque(sources)
-    if not queue:
-        return found
-    roots = [i for i, head in enumerate(heads) if i == head]
-    neighbours: list[list[int]] = [[] for _ in heads]
-    for one, other in chain(enumerate(heads), pairwise(roots)):
-        neighbours[one].append(other)
-        neighbours[other].append(one)
-    for source in queue:
-        found[source] = 0
-    while queue:
-        token = queue.popleft()
-        for neighbour in neighbours[token]:
-            if found[neighbour] == inf:
-                found[neighbour] = found[token] + 1
-                queue.append(neighbour)
-    return found
+    """`ScoredPost.words`, for a post with one target."""
+    return list(ScoredPost(post, scores, negation=negation).words(places))
 
 
 def is_off_target(words: Sequence[SentimentWord], threshold: float) -> bool:

@@ -85,6 +85,17 @@ def test_groups_and_entities(nlp):
     assert named(doc, "competitors") == [("Galaxy", "Samsung")]
 
 
+def test_a_related_term_hides_only_those_of_its_own_target():
+    nlp = spacy.blank("en")
+    targets = nlp.add_pipe("target_matcher")
+    targets.add("Acme", related=["battery", "battery life", "life"])
+    targets.add("Zeta", related="battery")
+    expected = [("battery", "Zeta"), ("battery life", "Acme"), ("life", "Acme")]
+    assert named(nlp("battery life for life"), "related") == expected
+    targets.from_bytes(targets.to_bytes())
+    assert named(nlp("battery life for life"), "related") == expected
+
+
 def test_an_annotated_doc_keeps_its_tokens_and_entities(nlp):
     doc = nlp(Doc(nlp.vocab, [".@Apple", "Store"], ents=["B-FAC", "I-FAC"]))
     assert named(doc, "targets") == [(".@Apple", "Apple")]

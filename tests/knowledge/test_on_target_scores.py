@@ -10,7 +10,7 @@ from spacy_targetsent.knowledge.lexicon import Lexicon, sentiwordnet
 from spacy_targetsent.knowledge.pile import Parsed, vader_label
 from spacy_targetsent.knowledge.posts import Post
 from spacy_targetsent.knowledge.recipe import PAPER
-from spacy_targetsent.knowledge.scoring import SentimentWord, distances, target_label
+from spacy_targetsent.knowledge.scoring import SentimentWord, Tree, target_label
 
 MOM = (
     "I/PRON/1 hate/VERB/1 when/SCONJ/5 my/PRON/4 mom/NOUN/5 annoying/VERB/1 me/PRON/5 with/ADP/5 "
@@ -33,9 +33,26 @@ def evidence(doc, target, related=(), competitors=()):
 
 
 def test_distance_follows_the_tree_and_crosses_sentences_at_their_roots():
-    assert distances([1, 1, 1, 4, 4, 6, 6], [0]) == [0, 1, 2, 3, 2, 4, 3]
-    assert distances([0, 0, 1, 2, 3], [0, 4]) == [0, 1, 2, 1, 0]
-    assert distances([0, 0], []) == [inf, inf]
+    assert Tree([1, 1, 1, 4, 4, 6, 6]).distances([0]) == [0, 1, 2, 3, 2, 4, 3]
+    assert Tree([0, 0, 1, 2, 3]).distances([0, 4]) == [0, 1, 2, 1, 0]
+    assert Tree([0, 0]).distances([]) == [inf, inf]
+
+
+def test_a_target_is_scored_as_if_it_were_the_only_one():
+    def words(*targets):
+        nlp = spacy.blank("en")
+        matcher = nlp.add_pipe("target_matcher")
+        for target in targets:
+            matcher.add(target)
+        nlp.add_pipe("competitor_matcher").add("Zeta Air")
+        nlp.add_pipe("target_lexicon").add({"snappy": 0.8, "laggy": -0.6})
+        nlp.add_pipe("target_scorer")
+        # The second target is part of the competitor's name, so their competitors' tokens differ.
+        doc = nlp("Zorp is not laggy, but snappy Zeta Air is laggy")
+        return {span.id_: span._.on_target_words for span in doc.spans["targets"]}
+
+    assert words("Zorp", "Zeta") == words("Zorp") | words("Zeta")
+    assert [word["to_competitor"] for word in words("Zorp", "Zeta")["Zeta"]] == [5, 2, 2]
 
 
 def test_the_papers_example_of_mom_turns_neutral(parsed):
