@@ -1,9 +1,10 @@
-"""What commands show on the terminal."""
+"""What commands take from the terminal and show on it."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
+from typing import Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -36,13 +37,20 @@ def number_ranges(numbers: Iterable[int]) -> str:
     return ", ".join(shown) + (f" and {n_more:,} more" if n_more else "")
 
 
+def chosen(option: str, given: list[Any] | None, allowed: list[Any]) -> list[Any]:
+    """The values of a repeated option, in the allowed order; all if none was given."""
+    if not set(given or ()) <= set(allowed):
+        raise ValueError(f"--{option} takes {', '.join(map(str, allowed))}, not {given}.")
+    return [value for value in allowed if not given or value in given]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def aligned_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A table that reads well on a terminal and is also Markdown."""
-    cells = [list(header), *([printable(str(cell)) for cell in row] for row in rows)]
+    cells = [[printable(str(cell)).replace("|", r"\|") for cell in row] for row in (header, *rows)]
     widths = [max(3, *(len(row[i]) for row in cells)) for i in range(len(header))]
     cells.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
     return "\n".join(

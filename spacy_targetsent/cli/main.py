@@ -8,15 +8,18 @@ import typer
 from .adapt import adapt
 from .adapt_results import adapt_results
 from .analyze import analyze
-from .build_model import distil, export
+from .build_model import distil, export, label, teach, label, teach
 from .console import printable
 from .evaluate import evaluate
 from .induce import induce
+from .measure_behaviour import behaviour
 from .measure_model import benchmark, faithfulness, score
+from .measure_speed import timings
 from .measure_training import airline, mitchell, tagger_speed
 from .report import report
 from .train import train
 from .word_tables import word_tables
+from .workflow import convert, fetch, fingerprint, hardware, publish, record, spacy_scores
 
 app = typer.Typer(
     help="Sentiment toward each name in a text.",
@@ -30,16 +33,29 @@ dev = typer.Typer(help="Rebuild and measure models.", no_args_is_help=True, rich
 _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
     app: [analyze, report, adapt, train, evaluate, induce],
     dev: [
+        fetch,
+        convert,
+        teach,
+        label,
+        teach,
+        label,
         distil,
         export,
         score,
+        behaviour,
         benchmark,
+        timings,
         faithfulness,
         adapt_results,
         word_tables,
         mitchell,
         tagger_speed,
         airline,
+        spacy_scores,
+        hardware,
+        fingerprint,
+        record,
+        publish,
     ],
 }
 for group, commands in _COMMANDS.items():

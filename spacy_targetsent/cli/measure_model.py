@@ -29,16 +29,19 @@ def score(
         name: suite.predict_gold_spans(corpus, CORPORA[name].lang, model)
         for name, corpus in corpora.items()
     }
+    vader = {name: suite.vader_macro_f(corpus) for name, corpus in corpora.items()}
     rows = []
     for name, outcome in outcomes.items():
         scores = outcome.scores()
         shares = [
-            scores["acc"],
+            vader[name],
             scores["macro_f"],
+            scores["acc"],
             *(scores["per_type"][x]["f"] for x in SENTIMENTS),
         ]
         rows.append([name, len(outcome.gold), *map(percent, shares)])
-    header = ["Corpus", "Targets", "Accuracy", "Macro-F1", *(f"F1 {label}" for label in SENTIMENTS)]
+    header = ["Corpus", "Targets", "VADER macro-F1", "Macro-F1", "Accuracy"]
+    header += [f"F1 {label}" for label in SENTIMENTS]
     typer.echo(aligned_table(header, rows) + "\n")
 
     in_suite = [outcome for name, outcome in outcomes.items() if name in SUITE]
@@ -49,6 +52,7 @@ def score(
         f"Suite mean macro-F1 ({len(in_suite)} sets)": percent(
             mean(outcome.scores()["macro_f"] for outcome in in_suite)
         ),
+        "The same for VADER": percent(mean(f for name, f in vader.items() if name in SUITE)),
         **{
             f"mitchell-{lang}, span + sentiment F1 from raw text": percent(
                 suite.mitchell_span_f(corpora[f"mitchell-{lang}"], lang, model)

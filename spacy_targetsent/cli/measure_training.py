@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from . import options
-from .console import aligned_table
+from .console import aligned_table, chosen
 from .labelled import percent
 
 _Output = Annotated[Path, typer.Option(help="A folder for results, which later runs reuse.")]
@@ -30,21 +30,22 @@ def mitchell(
         str | None, typer.Option(help="A model's name or folder, to read in place of features.")
     ] = None,
     workers: Annotated[int, typer.Option(min=1, help="Models to train at a time.")] = 2,
+    summary: Annotated[bool, typer.Option(help="Print one table, with a row a variant.")] = False,
 ) -> None:
     """Cross-validate target_tagger and print the tables of Mitchell et al. 2013.
 
     Options that choose languages, folds, tasks and strategies can be repeated.
     """
     from ..evaluation.mitchell_protocol import DEV_FOLD, FOLDS, Job, run_jobs
-    from ..evaluation.mitchell_tables import ALPHA, STRATEGIES, make_tables
+    from ..evaluation.mitchell_tables import ALPHA, STRATEGIES, make_tables, summary_table
 
-    folds = _chosen("fold", fold or [n for n in FOLDS if n != DEV_FOLD], list(FOLDS))
-    _chosen("objective", [objective], ["likelihood", "risk"])
+    folds = chosen("fold", fold or [n for n in FOLDS if n != DEV_FOLD], list(FOLDS))
+    chosen("objective", [objective], ["likelihood", "risk"])
     choices = product(
-        _chosen("lang", lang, _LANGUAGES),
+        chosen("lang", lang, _LANGUAGES),
         folds,
-        _chosen("task", task, ["sentiment", "subjectivity"]),
-        _chosen("strategy", strategy, list(STRATEGIES)),
+        chosen("task", task, ["sentiment", "subjectivity"]),
+        chosen("strategy", strategy, list(STRATEGIES)),
     )
     jobs = [Job(*choice, objective, epochs, transformer) for choice in choices]
     for job in run_jobs(data, output, jobs, workers):
@@ -54,8 +55,11 @@ def mitchell(
     by_task: dict[str, dict[tuple[str, str], list[Any]]] = {}
     for job, result in results.items():
         by_task.setdefault(job.task, {}).setdefault((job.lang, job.strategy), []).append(result)
+    if summary:
+        typer.echo(aligned_table(*summary_table(by_task)))
+        return
     typer.echo(f"Means over folds {', '.join(map(str, folds))}; published figures in brackets.")
-    typer.echo(f"* marks p < {ALPHA} in a paired t-test across folds.")
+    typer.echo(f"A star marks p < {ALPHA} in a paired t-test across folds.")
     for title, header, rows, notes in make_tables(by_task):
         typer.echo(f"\n### {title}\n\n{aligned_table(header, rows)}")
         if notes:
@@ -65,12 +69,6 @@ def mitchell(
     )
 
 
-def _chosen(option: str, given: list[Any] | None, allowed: list[Any]) -> list[Any]:
-    if not set(given or ()) <= set(allowed):
-        raise ValueError(f"--{option} takes {', '.join(map(str, allowed))}, not {given}.")
-    return [value for value in allowed if not given or value in given]
-
-
 def tagger_speed(
     data: options.DataFolder,
     output: _Output,
@@ -78,9 +76,9 @@ def tagger_speed(
 ) -> None:
     """Time the default target_tagger: training on nine folds, then tagging unlabelled tweets."""
     from ..corpora.raw_text import read_raw_texts
-    from ..evaluation.mitchell_protocol import DEV_FOLD, Job, lexicon_pipeline, train
+    from ..evaluation.mitchell_protocol import DEV_FOLD, Job, lexicon_pipeline, open_folder, train
 
-    output.mkdir(parents=True, exist_ok=True)
+    open_folder(output)
     rows = []
     for lang in _LANGUAGES:
         trained, seconds = train(data, output, Job(lang, DEV_FOLD))

@@ -27,6 +27,7 @@ from ..crf.resources import induce
 from ..knowledge.lexicon import Lexicon
 from ..labels import GOLD_KEY
 from ..spans import offsets_of
+from .provenance import PACKAGE, fingerprint
 from .tagging import Entity, Tagged, measure
 
 FOLDS = range(1, 11)
@@ -40,6 +41,22 @@ _LEXICONS = {
         "lex-elhpolar/ElhPolar_esV1.lex": "tsv",
     },
 }
+# The source that saved results depend on.
+_SOURCES = (
+    "crf",
+    "components/target_lexicon.py",
+    "components/target_tagger.py",
+    "components/trainable.py",
+    "corpora/docs.py",
+    "corpora/mitchell.py",
+    "corpora/raw_text.py",
+    "evaluation/metrics.py",
+    "evaluation/mitchell_protocol.py",
+    "evaluation/tagging.py",
+    "knowledge",
+    "spans.py",
+    "text.py",
+)
 
 
 class Job(NamedTuple):
@@ -57,9 +74,25 @@ class Job(NamedTuple):
         return folder / (re.sub(r"[^\w.-]", "_", "-".join(map(str, filter(None, self)))) + ".json")
 
 
+def open_folder(folder: Path) -> None:
+    """Make the folder of results. Those of another version of the source move to a subfolder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stamp, current = folder / "source.sha256", fingerprint(PACKAGE / name for name in _SOURCES)
+    if stamp.exists() and (earlier := stamp.read_text()) != current:
+        outdated = folder / f"outdated-{earlier[:8]}"
+        outdated.mkdir(exist_ok=True)
+        for lang in _LEXICONS:
+            for path in [
+                *folder.glob(f"{lang}-[0-9]*.json"),
+                *folder.glob(f"resources-{lang}.json"),
+            ]:
+                path.replace(outdated / path.name)
+    stamp.write_text(current)
+
+
 def run_jobs(data: Path, folder: Path, jobs: Sequence[Job], workers: int) -> Iterator[Job]:
     """Save each job's results in `folder`, unless they are there. Yields the jobs that ran."""
-    folder.mkdir(parents=True, exist_ok=True)
+    open_folder(folder)
     waiting = [job for job in jobs if not job.path(folder).exists()]
     languages = {job.lang for job in waiting if not job.transformer}
     prepare, run = partial(resources_file, data, folder), partial(_run, data, folder)

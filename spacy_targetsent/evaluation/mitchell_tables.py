@@ -107,6 +107,20 @@ def make_tables(by_task: Mapping[str, Results]) -> Iterator[Table]:
             yield Table(f"Table 12: {kind} of {name}, tokens of all folds", header, rows)
 
 
+def summary_table(by_task: Mapping[str, Results]) -> tuple[list[str], list[list[str]]]:
+    """A header, and for each variant its main scores as means over the folds."""
+    measures = ["Span F1", "Span + sentiment F1", "Without neutral", "Acc-Bsent"]
+    rows = [
+        [
+            f"{lang} {strategy}, {task}",
+            *(f"{100 * np.mean([fold['scores'][m] for fold in folds]):.1f}" for m in measures),
+        ]
+        for task, results in by_task.items()
+        for (lang, strategy), folds in results.items()
+    ]
+    return ["Variant", *measures], rows
+
+
 def _score_table(title: str, results: Results, published: Mapping[str, Sequence[float]]) -> Table:
     models = [model for model in _MODELS if model in results]
 
@@ -165,9 +179,10 @@ def _five_entities(by_strategy: Mapping[str, Sequence[Mapping[str, Any]]]) -> Ta
 
 
 def _top_features(title: str, top: Mapping[str, Sequence[tuple[str, float]]]) -> Table:
-    rows = [
-        [label, name, f"{weight:+.2f}"]
-        for label, features in top.items()
-        for name, weight in features
-    ]
-    return Table(title, ["label", "feature", "weight"], rows)
+    def listed(features: Sequence[tuple[str, float]], sign: int) -> str:
+        return ", ".join(
+            f"`{name}` {weight:+.2f}" for name, weight in features if weight * sign > 0
+        )
+
+    rows = [[label, listed(features, 1), listed(features, -1)] for label, features in top.items()]
+    return Table(title, ["label", "for", "against"], rows)

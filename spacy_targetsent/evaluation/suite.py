@@ -8,13 +8,17 @@ import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Span
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from ..analysis.evidence import evidence, probabilities_without
 from ..corpora.docs import make_gold_doc
 from ..corpora.records import LabelledText
-from ..labels import GOLD_KEY, NEUTRAL, POSITIVE, SENTIMENTS, SIGILS
+from ..labels import GOLD_KEY, NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS, SIGILS
 from .metrics import label_scores, most_likely
 from .scorer import pool_targets, span_sentiment_scores
+
+# Its authors call a text neutral where the compound score is nearer to 0 than this.
+_VADER_THRESHOLD = 0.05
 
 
 class Outcome(NamedTuple):
@@ -55,6 +59,18 @@ def predict_gold_spans(corpus: Sequence[LabelledText], lang: str, model: str | N
         rows.append(pooled)
     is_hashtag = [text[t.mentions[0][0]] == "#" for text, targets in corpus for t in targets]
     return Outcome(gold, np.concatenate(rows), is_hashtag)
+
+
+def vader_macro_f(corpus: Sequence[LabelledText]) -> float:
+    """The baseline that gives every target VADER's label for the whole text."""
+    vader = SentimentIntensityAnalyzer()
+    predicted = []
+    for text, targets in corpus:
+        compound = vader.polarity_scores(text)["compound"]
+        polar = POSITIVE if compound > 0 else NEGATIVE
+        predicted += [polar if abs(compound) >= _VADER_THRESHOLD else NEUTRAL] * len(targets)
+    gold = [target.sentiment for _, targets in corpus for target in targets]
+    return label_scores(gold, predicted)["macro_f"]
 
 
 def mitchell_span_f(corpus: Sequence[LabelledText], lang: str, model: str | None) -> float:

@@ -1,0 +1,385 @@
+title: spacy-targetsent
+description: >-
+  Reproduces the docs' tables (`all`, `full`) and rebuilds the bundled model (`release`).
+  See docs/reproducing.md.
+
+vars:
+  # Each variant of the tagger is tested on this fold in `all`, and over a transformer in `full`.
+  fold: 1
+  spancat_steps: 300
+  english_base: FacebookAI/roberta-base
+  multilingual_base: FacebookAI/xlm-roberta-base
+  student_base: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  english_epochs: 3
+  multilingual_epochs: 4
+  student_steps: 7700
+  release: runs/release
+  dev: python -m spacy_targetsent dev
+
+directories: [runs/package]
+
+workflows:
+  all:
+    - fetch
+    - fingerprint
+    - convert
+    - tagger-variants
+    - train-tagger
+    - train-spancat
+    - evaluate-trained
+    - package
+    - behaviour
+    - faithfulness
+    - airline
+    - score
+    - adapting
+    - benchmark
+    - tagger-speed
+    - timings
+    - docs
+  full:
+    - fetch
+    - fingerprint
+    - tagger-folds
+    - tagger-risk-folds
+    - tagger-transformers
+    - timings-full
+    - docs-full
+  release:
+    - fetch
+    - fingerprint
+    - teach-english
+    - teach-multilingual
+    - label
+    - distil
+    - export
+    - evaluate-release
+
+commands:
+  # Not `spacy project assets`, which succeeds even if a file is missing or corrupt.
+  - name: fetch
+    help: Download the public data, or copy it from TARGETSENT_MIRROR, and verify it
+    script:
+      - ${vars.dev} fetch assets/data.jsonl data
+    deps: [assets/data.jsonl]
+    outputs: [data]
+
+  # A step cannot depend on a folder of source itself, because Python's byte code in it changes.
+  - name: fingerprint
+    help: Hash the source and the weights, so that a change runs the steps that depend on it
+    script:
+      - ${vars.dev} fingerprint runs/source
+    outputs: [runs/source]
+    no_skip: true
+
+  - name: convert
+    help: Write the corpora as DocBins, and count the rows that are left out
+    script:
+      - ${vars.dev} record all runs/tables/all/corpora.md -- convert data runs/corpus
+    deps: [data, runs/source/core, runs/source/corpora, spacy_targetsent/cli/workflow.py]
+    outputs: [runs/corpus, runs/tables/all/corpora.md]
+
+  - name: tagger-variants
+    help: Mitchell et al. 2013, on one fold for each variant of the tagger
+    script:
+      - >-
+        ${vars.dev} record all runs/tables/all/tagger-variants.md --
+        mitchell data --output runs/mitchell --fold ${vars.fold} --summary
+      - >-
+        ${vars.dev} record all runs/tables/all/tagger-risk.md --
+        mitchell data --output runs/mitchell --fold ${vars.fold} --task sentiment
+        --objective risk --summary
+    deps: &tagger
+      - data
+      - runs/source/core
+      - runs/source/components
+      - runs/source/corpora
+      - runs/source/crf
+      - runs/source/evaluation
+      - runs/source/knowledge
+      - spacy_targetsent/cli/measure_training.py
+    outputs:
+      - runs/mitchell/resources-en.json
+      - runs/tables/all/tagger-variants.md
+      - runs/tables/all/tagger-risk.md
+
+  - name: train-tagger
+    help: Train target_tagger with spacy train
+    script:
+      - >-
+        python -m spacy train configs/tagger_features.cfg --output runs/tagger
+        --paths.train runs/corpus/mitchell-en/train.spacy
+        --paths.dev runs/corpus/mitchell-en/dev.spacy
+        --paths.resources runs/mitchell/resources-en.json
+    deps:
+      - configs/tagger_features.cfg
+      - runs/corpus/mitchell-en
+      - runs/mitchell/resources-en.json
+      - runs/source/core
+      - runs/source/components
+      - runs/source/crf
+      - runs/source/evaluation
+      - runs/source/knowledge
+    outputs: [runs/tagger/model-best]
+
+  - name: train-spancat
+    help: Train target_spancat with spacy train
+    script:
+      - >-
+        python -m spacy train configs/spancat_bundled.cfg --output runs/spancat
+        --paths.train runs/corpus/mitchell-en/train.spacy
+        --paths.dev runs/corpus/mitchell-en/dev.spacy
+        --training.max_steps ${vars.spancat_steps}
+    deps:
+      - configs/spancat_bundled.cfg
+      - runs/corpus/mitchell-en
+      - runs/source/core
+      - runs/source/components
+      - runs/source/evaluation
+      - runs/source/neural
+    outputs: [runs/spancat/model-best]
+
+  - name: evaluate-trained
+    help: Score those two pipelines with spacy evaluate
+    script:
+      - >-
+        python -m spacy evaluate runs/tagger/model-best runs/corpus/mitchell-en/test.spacy
+        --per-component --output runs/tagger/test.json
+      - >-
+        python -m spacy evaluate runs/spancat/model-best runs/corpus/mitchell-en/test.spacy
+        --per-component --output runs/spancat/test.json
+      - >-
+        ${vars.dev} record all runs/tables/all/trained.md --
+        spacy-scores runs/tagger/test.json runs/spancat/test.json
+    deps:
+      - runs/corpus/mitchell-en
+      - runs/tagger/model-best
+      - runs/spancat/model-best
+      - runs/source/components
+      - runs/source/evaluation
+      - spacy_targetsent/cli/workflow.py
+    outputs: [runs/tables/all/trained.md]
+
+  # spacy package would require spacy-targetsent, and pip would look for that name on PyPI, where
+  # it is not this project's. The meta file gives the requirement a condition that never holds.
+  - name: package
+    help: Make a wheel of the trained tagger with spacy package, then install and load it
+    script:
+      # Even with --force, spacy package keeps an earlier run's README and built files.
+      - python -c "import shutil; shutil.rmtree('runs/package/en_target_tagger-0.1.0', True)"
+      - >-
+        python -m spacy package runs/tagger/model-best runs/package
+        --meta-path configs/package-meta.json --build wheel
+      - >-
+        python scripts/try_package.py
+        runs/package/en_target_tagger-0.1.0/dist/en_target_tagger-0.1.0-py3-none-any.whl
+    deps: [configs/package-meta.json, runs/tagger/model-best]
+    outputs: [runs/package/en_target_tagger-0.1.0/dist]
+
+  - name: behaviour
+    help: Score the bundled model on the behavioural test set
+    script:
+      - ${vars.dev} record all runs/tables/all/behaviour.md -- behaviour assets/behaviour --test
+    deps:
+      - assets/behaviour
+      - runs/source/core
+      - runs/source/components
+      - runs/source/corpora
+      - runs/source/evaluation
+      - runs/source/neural
+      - spacy_targetsent/cli/measure_behaviour.py
+    outputs: [runs/tables/all/behaviour.md]
+
+  - name: faithfulness
+    help: Check that the evidence words matter to the bundled model
+    script:
+      - ${vars.dev} record all runs/tables/all/evidence.md -- faithfulness data --tweets 250
+    deps: &model
+      - data
+      - runs/source/core
+      - runs/source/analysis
+      - runs/source/components
+      - runs/source/corpora
+      - runs/source/evaluation
+      - runs/source/neural
+      - spacy_targetsent/cli/measure_model.py
+      - spacy_targetsent/cli/measure_training.py
+    outputs: [runs/tables/all/evidence.md]
+
+  - name: airline
+    help: Measure what targetsent train gains from 500 labelled tweets
+    script:
+      - ${vars.dev} record all runs/tables/all/airline.md -- airline data
+    deps: *model
+    outputs: [runs/tables/all/airline.md]
+
+  - name: score
+    help: Score the bundled model and VADER on every test set
+    script:
+      - ${vars.dev} record all runs/tables/all/accuracy.md -- score data --test
+    deps: *model
+    outputs: [runs/tables/all/accuracy.md]
+
+  - name: adapting
+    help: Kaewpitakkun & Shirai 2016, on eight targets
+    script:
+      - ${vars.dev} record all runs/tables/all/adapting.md -- adapt-results data --test
+    deps:
+      - data
+      - runs/source/core
+      - runs/source/components
+      - runs/source/corpora
+      - runs/source/evaluation
+      - runs/source/knowledge
+      - runs/source/neural
+      - spacy_targetsent/cli/adapt_results.py
+    outputs: [runs/tables/all/adapting.md]
+
+  - name: benchmark
+    help: Time the bundled model beside RoBERTa-base, and describe the machine
+    script:
+      - ${vars.dev} record all runs/tables/all/speed.md -- benchmark data
+      - ${vars.dev} record all runs/tables/all/hardware.md -- hardware
+    deps: *model
+    outputs: [runs/tables/all/speed.md, runs/tables/all/hardware.md]
+
+  - name: tagger-speed
+    help: Time the tagger's training and tagging
+    script:
+      - >-
+        ${vars.dev} record all runs/tables/all/tagger-speed.md --
+        tagger-speed data --output runs/mitchell
+    deps: *tagger
+    outputs: [runs/tables/all/tagger-speed.md]
+
+  - name: timings
+    help: Time every component and command, on up to 10,000 tweets
+    script:
+      - ${vars.dev} record all runs/tables/all/timings.md -- timings data --size 10000
+    deps: [data, runs/source]
+    outputs: [runs/tables/all/timings.md]
+
+  - name: docs
+    help: Put the tables of `all` into the docs
+    script:
+      - ${vars.dev} publish runs/tables/all docs
+    no_skip: true
+
+  - name: tagger-folds
+    help: Mitchell et al. 2013, on nine folds for each language, task and strategy
+    script:
+      - >-
+        ${vars.dev} record full runs/tables/full/tagger-folds.md --
+        mitchell data --output runs/mitchell
+    deps: *tagger
+    outputs: [runs/tables/full/tagger-folds.md]
+
+  - name: tagger-risk-folds
+    help: The sentiment task on nine folds, trained by minimum risk
+    script:
+      - >-
+        ${vars.dev} record full runs/tables/full/tagger-risk-folds.md --
+        mitchell data --output runs/mitchell --task sentiment --objective risk --summary
+    deps: *tagger
+    outputs: [runs/tables/full/tagger-risk-folds.md]
+
+  - name: tagger-transformers
+    help: The tagger over a transformer, in each language
+    script:
+      - >-
+        ${vars.dev} record full runs/tables/full/tagger-transformer-en.md --
+        mitchell data --output runs/mitchell --task sentiment --strategy joint --fold ${vars.fold}
+        --epochs 3 --workers 1 --lang en --transformer ${vars.english_base} --summary
+      - >-
+        ${vars.dev} record full runs/tables/full/tagger-transformer-es.md --
+        mitchell data --output runs/mitchell --task sentiment --strategy joint --fold ${vars.fold}
+        --epochs 3 --workers 1 --lang es --transformer ${vars.multilingual_base} --summary
+    deps: *tagger
+    outputs:
+      - runs/tables/full/tagger-transformer-en.md
+      - runs/tables/full/tagger-transformer-es.md
+
+  - name: timings-full
+    help: Time every component and command, on up to 100,000 tweets, and describe the machine
+    script:
+      - ${vars.dev} record full runs/tables/full/timings-full.md -- timings data --size 100000
+      - ${vars.dev} record full runs/tables/full/hardware-full.md -- hardware
+    deps: [data, runs/source]
+    outputs: [runs/tables/full/timings-full.md, runs/tables/full/hardware-full.md]
+
+  - name: docs-full
+    help: Put the tables of `full` into the docs
+    script:
+      - ${vars.dev} publish runs/tables/full docs
+    no_skip: true
+
+  - name: teach-english
+    help: Train the English teacher
+    script:
+      - >-
+        ${vars.dev} teach ${vars.release}/teacher-en --data data --patterns assets/patterns
+        --start ${vars.english_base} --lang en --epochs ${vars.english_epochs}
+    deps: &teacher
+      - data
+      - assets/patterns
+      - runs/source/core
+      - runs/source/corpora
+      - runs/source/training
+      - spacy_targetsent/cli/build_model.py
+    outputs: ["${vars.release}/teacher-en"]
+
+  - name: teach-multilingual
+    help: Train the teacher for English and Spanish
+    script:
+      - >-
+        ${vars.dev} teach ${vars.release}/teacher-multi --data data --patterns assets/patterns
+        --start ${vars.multilingual_base} --lang en --lang es --epochs ${vars.multilingual_epochs}
+    deps: *teacher
+    outputs: ["${vars.release}/teacher-multi"]
+
+  - name: label
+    help: Have the teachers label the transfer texts
+    script:
+      - >-
+        ${vars.dev} label ${vars.release}/transfer --teacher ${vars.release}/teacher-en
+        --teacher ${vars.release}/teacher-multi --data data
+    deps:
+      - ${vars.release}/teacher-en
+      - ${vars.release}/teacher-multi
+      - data
+      - runs/source/corpora
+      - runs/source/training
+    outputs: ["${vars.release}/transfer"]
+
+  - name: distil
+    help: Train the student on the teachers' labels
+    script:
+      - >-
+        ${vars.dev} distil ${vars.release}/transfer ${vars.release}/student --data data
+        --patterns assets/patterns --start ${vars.student_base} --steps ${vars.student_steps}
+    deps: ["${vars.release}/transfer", data, assets/patterns, runs/source/training]
+    outputs: ["${vars.release}/student"]
+
+  - name: export
+    help: Write the student as an int8 model folder, calibrated on the dev rows
+    script:
+      - ${vars.dev} export ${vars.release}/student ${vars.release}/model --data data
+    deps:
+      - ${vars.release}/student
+      - data
+      - runs/source/corpora
+      - runs/source/neural
+      - runs/source/training
+    outputs: ["${vars.release}/model"]
+
+  - name: evaluate-release
+    help: Score the new model on every test set and on the behavioural test set
+    script:
+      - >-
+        ${vars.dev} record release ${vars.release}/accuracy.md --
+        score data --test --model ${vars.release}/model
+      - >-
+        ${vars.dev} record release ${vars.release}/behaviour.md --
+        behaviour assets/behaviour --test --model ${vars.release}/model
+    deps: ["${vars.release}/model", data, assets/behaviour, runs/source]
+    outputs: ["${vars.release}/accuracy.md", "${vars.release}/behaviour.md"]
