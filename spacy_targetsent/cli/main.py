@@ -8,7 +8,7 @@ import typer
 from .adapt import adapt
 from .adapt_results import adapt_results
 from .analyze import analyze
-from .build_model import distil, export, label, teach, label, teach
+from .build_model import distil, export, label, teach
 from .console import printable
 from .evaluate import evaluate
 from .induce import induce
@@ -35,8 +35,6 @@ _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
     dev: [
         fetch,
         convert,
-        teach,
-        label,
         teach,
         label,
         distil,
