@@ -131,11 +131,13 @@ def _mentions(text: str, target: str, start_cell: str, end_cell: str) -> tuple[O
         if covered and _bare(target) in ("", _bare(covered)):
             return ((start, end),)
     found = tuple((m.start, m.end) for m in _finder(target).find(text)) if target else ()
+    if target and not found:
+        raise _Unusable("has a target that is not in its text")
     # Wrong offsets do no harm where the target can be in only one place.
     if has_offsets and len(found) != 1:
         raise _Unusable("has offsets that do not mark its target (characters from 0, end excluded)")
     if not found:
-        raise _Unusable("has a target that is not in its text" if target else "has no target")
+        raise _Unusable("has no target")
     return found
 
 

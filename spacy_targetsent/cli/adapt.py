@@ -1,9 +1,9 @@
 """`targetsent adapt`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -13,8 +13,10 @@ from ..analysis.outputs import check_new_folder, whole_file
 from ..analysis.tables import Table, open_table
 from ..knowledge.lexicon import FORMATS, Lexicon
 from ..knowledge.list_files import read_terms, strongest_words
-from ..knowledge.pile import RawPost
-from ..knowledge.recipe import RECIPES
+from ..knowledge.names import NameFinder
+from ..knowledge.pile import RawPost, distinct, split_by_name
+from ..knowledge.recipe import RECIPES, Recipe
+from ..knowledge.relatedness import is_general
 from ..labels import NEUTRAL, SENTIMENTS
 from . import options
 from .console import counted, number_ranges, printable, progress_bar
@@ -23,6 +25,16 @@ if TYPE_CHECKING:
     from ..knowledge.adaptation import Adaptation
 
 _SHOWN = 20
+
+
+class _Posts(NamedTuple):
+    posts: list[RawPost]
+    # Why the posts lack their file's dates. It matters only if they would be used.
+    unclear_dates: str | None = None
+
+    @property
+    def has_dates(self) -> bool:
+        return bool(self.unclear_dates) or any(post.date for post in self.posts)
 
 
 def _file(help_text: str) -> typer.models.OptionInfo:
@@ -75,22 +87,26 @@ def adapt(
     chosen = RECIPES[recipe].with_settings(settings or ())
     check_new_folder(output)
     with open_table(posts, file_format=file_format, encoding=encoding, sheet=sheet) as table:
-        raw = _read_posts(table, text_column, author_column, date_column, day_first)
+        own = _read_posts(table, text_column, author_column, date_column, day_first)
     general = None
     if background:
         with open_table(background) as table:
             same_column = text_column if text_column in table.columns else None
             general = _read_posts(table, same_column, None, None, day_first)
+    unclear = own.unclear_dates or (general and general.unclear_dates)
+    learns_terms = not (related and competitors)
+    if unclear and learns_terms and _uses_dates(own, general, {target: alias or ()}, chosen):
+        raise ValueError(unclear)
 
     output.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(output.resolve()) as folder, progress_bar("Reading posts") as show:
         adapted = adaptation.adapt(
-            raw,
+            own.posts,
             target,
             alias or (),
             recipe=chosen,
             pipeline=pipeline,
-            background=general,
+            background=general.posts if general else None,
             base_lexicon=Lexicon.read(base_lexicon, base_format) if base_lexicon else None,
             add_on=Lexicon.read(lexicon) if lexicon else None,
             related=read_terms(related) if related else None,
@@ -99,14 +115,14 @@ def adapt(
             on_progress=show,
         )
         adapted.to_disk(folder)
-    for line in _account(adapted, target, len(raw)):
+    for line in _account(adapted, target, len(own.posts)):
         typer.echo(printable(line))
     typer.echo(printable(f"Saved to {output}, with lexicon.tsv, related.txt and competitors.txt."))
 
 
 def _read_posts(
     table: Table, text: str | None, author: str | None, date: str | None, day_first: bool | None
-) -> list[RawPost]:
+) -> _Posts:
     text = table.require_column("text", text)
     author, date = table.find_column("author", author), table.find_column("date", date)
     texts, authors, dates, refused = [], [], [], []
@@ -122,7 +138,20 @@ def _read_posts(
     if refused:
         note += f"; left out unreadable row {number_ranges(refused)} (data rows, from 0)"
     typer.echo(printable(f"{table.name}: {note}."), err=True)
-    return list(map(RawPost, texts, authors, parse_dates(dates, day_first)))
+    try:
+        return _Posts(list(map(RawPost, texts, authors, parse_dates(dates, day_first))))
+    except ValueError as error:
+        return _Posts(list(map(RawPost, texts, authors)), f"{table.name}: {error}")
+
+
+def _uses_dates(
+    own: _Posts, background: _Posts | None, names: Mapping[str, Sequence[str]], recipe: Recipe
+) -> bool:
+    """Dates turn counts into rates, and only where posts are compared with other dated posts."""
+    if background:
+        return own.has_dates and background.has_dates
+    naming, others = split_by_name(own.posts, NameFinder(names))
+    return bool(naming) and is_general(distinct(naming, recipe), distinct(others, recipe))
 
 
 def _account(adapted: "Adaptation", target: str, n_posts: int) -> Iterator[str]:

@@ -7,6 +7,8 @@ import typer
 from . import options
 from .console import aligned_table, progress_bar
 
+# Each holds a parser and the model. More would only wait for the iPhone posts.
+_MAX_WORKERS = 4
 _INTRODUCTION = """\
 # Results of adapting
 
@@ -35,21 +37,13 @@ def adapt_results(
     threads: options.Threads = None,
 ) -> None:
     """Run the adaptation paper's experiments, and print its tables as Markdown."""
-    from ..evaluation.adaptation import TARGETS, Experiment, iphone_knowledge, split_corpus
+    from ..evaluation.adaptation import run_experiments
     from ..evaluation.adaptation_tables import result_tables
-    from ..knowledge.adaptation import DEFAULT_PIPELINE, load_parser
-    from ..neural.model import bundled_model
+    from ..neural.model import default_threads
 
-    nlp = load_parser(DEFAULT_PIPELINE)
-    splits = {corpus: split_corpus(data, corpus, test=test) for corpus in TARGETS}
-    jobs = [(corpus, target) for corpus, targets in TARGETS.items() for target in targets]
-    outcomes = []
+    workers = min(threads or default_threads(), _MAX_WORKERS)
     with progress_bar("Targets") as show:
-        iphone = iphone_knowledge(data, nlp)
-        for done, (corpus, target) in enumerate(jobs):
-            show(done, len(jobs))
-            experiment = Experiment(target, nlp, bundled_model(), threads)
-            outcomes.append(experiment.run(corpus, *splits[corpus]))
+        outcomes, iphone = run_experiments(data, test=test, workers=workers, on_progress=show)
     scored = (
         "every fifth row, unless it repeats another" if test else "a quarter of the non-test rows"
     )

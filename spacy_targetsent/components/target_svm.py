@@ -48,6 +48,9 @@ def make_target_svm(
 class TargetSVM(BatchedPipe, JsonPipe):
     """Gives a post one label toward its target, and writes it on every mention."""
 
+    # Format 1 had no label factors.
+    format_version = 2
+
     def __init__(
         self,
         name: str = "target_svm",

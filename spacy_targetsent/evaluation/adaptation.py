@@ -1,24 +1,28 @@
 """The experiments of Kaewpitakkun & Shirai 2016, section 4, on public tweets."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
+from threadpoolctl import threadpool_limits
 
 from ..corpora.crowdflower import Post, read_posts
+from ..knowledge.adaptation import DEFAULT_PIPELINE, load_parser
 from ..knowledge.features import Evidence, extract_features
-from ..knowledge.learning import Knowledge, learn_knowledge, training_data
+from ..knowledge.learning import Knowledge, TrainingData, learn_knowledge, training_data
 from ..knowledge.lexicon import Lexicon, sentiwordnet
-from ..knowledge.names import NameFinder
+from ..knowledge.names import Mention, NameFinder
 from ..knowledge.pile import Parsed, Pile, RawPost, gather, parse_posts, vader_label
 from ..knowledge.recipe import DEFAULT, PAPER, Recipe
 from ..knowledge.svm import balanced_rows, fit_svm, train_classifier, vectorise
 from ..labels import NEUTRAL, POSITIVE
-from ..neural.model import SentimentModel
+from ..neural.model import SentimentModel, bundled_model
 from .metrics import label_scores, most_likely
 
 TARGETS = {
@@ -67,10 +71,19 @@ class Outcome:
 
 class _Data(NamedTuple):
     knowledge: Knowledge
-    training: list[Evidence]
-    first_labels: list[str]
-    labels: list[str]
+    training: TrainingData
     test: list[Evidence]
+
+
+class _RememberingFinder(NameFinder):
+    """The systems search the same texts for the same terms."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        super().__init__(names)
+        self._find = cache(super().find)
+
+    def find(self, text: str) -> list[Mention]:
+        return self._find(text)
 
 
 class Experiment:
@@ -80,7 +93,8 @@ class Experiment:
         self, target: str, nlp: Language, model: SentimentModel | None, threads: int | None
     ) -> None:
         self.target = target
-        self.finder = NameFinder([target])
+        self.finder = _RememberingFinder([target])
+        self._make_finder = cache(_RememberingFinder)
         self.nlp, self.model, self.threads = nlp, model, threads
         self._parsed: dict[str, Parsed] = {}
 
@@ -116,7 +130,9 @@ class Experiment:
         outcome.n_naming, outcome.n_training = pile.n_naming, len(pile.training)
         outcome.n_authors = len(pile.authors.labels)
         outcome.n_other_posts = float(np.mean([sum(post.author_counts) for post in ours.test]))
-        unconverted = ours._replace(labels=ours.first_labels)
+        unconverted = ours._replace(
+            training=ours.training._replace(labels=ours.training.first_labels)
+        )
         for system, features in SVMS.items():
             if "author" in features and not outcome.n_authors:
                 continue
@@ -136,16 +152,43 @@ class Experiment:
         self, pile: Pile, recipe: Recipe, test: Sequence[Post], knowledge: Knowledge | None = None
     ) -> _Data:
         knowledge = knowledge or learn_knowledge(pile, recipe, sentiwordnet(), "en")[0]
+        remembering = replace(knowledge, make_finder=self._make_finder)
         evidence = [
-            knowledge.evidence(
+            remembering.evidence(
                 parsed, pile.authors.other_posts(post.author, post.text), recipe.negation
             )
             for post, parsed in zip(test, self.parse([post.text for post in test]), strict=True)
         ]
-        return _Data(knowledge, *training_data(pile, knowledge, recipe), evidence)
+        return _Data(knowledge, training_data(pile, remembering, recipe), evidence)
 
     def _is_judged(self, post: Post) -> bool:
         return bool(post.sentiment and self.target in post.names and self.finder.find(post.text))
+
+
+def run_experiments(
+    data: Path, *, test: bool, workers: int, on_progress: Callable[[int, int], None]
+) -> tuple[list[Outcome], Knowledge]:
+    """Every target's outcome, and the iPhone's terms. Parsing takes one core, hence processes."""
+    pool = ProcessPoolExecutor(workers, initializer=threadpool_limits, initargs=(1,))
+    try:
+        # The longest job goes first.
+        iphone = pool.submit(iphone_knowledge, data)
+        runs = []
+        for corpus, targets in TARGETS.items():
+            rows = split_corpus(data, corpus, test=test)
+            runs += [pool.submit(_run_target, corpus, target, *rows) for target in targets]
+        jobs: list[Future] = [iphone, *runs]
+        for done, job in enumerate(as_completed(jobs), 1):
+            job.result()
+            on_progress(done, len(jobs))
+        return [run.result() for run in runs], iphone.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _run_target(corpus: str, target: str, posts: list[RawPost], judged: list[Post]) -> Outcome:
+    experiment = Experiment(target, load_parser(DEFAULT_PIPELINE), bundled_model(), 1)
+    return experiment.run(corpus, posts, judged)
 
 
 def split_corpus(data: Path, corpus: str, *, test: bool) -> tuple[list[RawPost], list[Post]]:
@@ -159,8 +202,11 @@ def split_corpus(data: Path, corpus: str, *, test: bool) -> tuple[list[RawPost],
     return unlabelled, [post._replace(text=_with_links(post.text)) for post in judged]
 
 
-def iphone_knowledge(data: Path, nlp: Language) -> Knowledge:
+def iphone_knowledge(data: Path) -> Knowledge:
     """The default recipe's terms for the pooled iPhone tweets. They do not depend on the model."""
+    nlp = load_parser(DEFAULT_PIPELINE)
+    # Terms are words as written.
+    nlp.disable_pipe("lemmatizer")
     experiment = Experiment("iPhone", nlp, None, None)
     recipe = replace(DEFAULT, labeller="vader")
     pile = gather(list(_iphone_posts(data)), experiment.finder, experiment.parse, recipe)
@@ -181,7 +227,7 @@ def _with_links(text: str) -> str:
 
 
 def _predict(data: _Data, recipe: Recipe) -> np.ndarray:
-    return train_classifier(data.training, data.labels, recipe).predict(data.test)
+    return train_classifier(data.training, recipe).predict(data.test)
 
 
 def _binary_f(task: str, data: _Data, gold: Sequence[str], recipe: Recipe) -> float:
@@ -197,7 +243,7 @@ def _binary_f(task: str, data: _Data, gold: Sequence[str], recipe: Recipe) -> fl
             pairs = [pairs[row] for row in balanced_rows([y for _, y in pairs], recipe.seed)]
         return [post for post, _ in pairs], [y for _, y in pairs]
 
-    posts, classes = examples(data.training, data.labels, True)
+    posts, classes = examples(data.training.posts, data.training.labels, True)
     vectoriser, matrix = vectorise(posts, recipe.features)
     svm = fit_svm(matrix, np.array(classes), recipe).svm
     posts, classes = examples(data.test, gold, task == SUBJECTIVITY)

@@ -92,8 +92,8 @@ def adapt(
         related=related,
         competitors=competitors,
     )
-    evidence, first_labels, labels = training_data(pile, knowledge, recipe)
-    classifier = train_classifier(evidence, labels, recipe)
+    data = training_data(pile, knowledge, recipe)
+    classifier = train_classifier(data, recipe)
 
     # A fresh copy, since the vocabulary of the first holds every word and handle of the posts.
     nlp = load_parser(pipeline)
@@ -108,9 +108,8 @@ def adapt(
     svm: Any = nlp.add_pipe("target_svm")
     svm.target, svm.classifier = target, classifier
     svm.model = model if classifier.needs_model else None
-    if "author" in recipe.features:
-        svm.authors = pile.authors
-    changes = Counter(zip(first_labels, labels, strict=True))
+    svm.authors = pile.authors
+    changes = Counter(zip(data.first_labels, data.labels, strict=True))
     return Adaptation(nlp, knowledge, compared_with, pile.n_naming, len(pile.samples), changes)
 
 

@@ -22,6 +22,8 @@ class Classifier:
     # The share of the neural model in the probabilities.
     model_weight: float
     negation: bool
+    # What each label's probability is multiplied by in the end, if by anything.
+    label_factors: Sequence[float] | None = None
 
     @property
     def needs_model(self) -> bool:
@@ -29,13 +31,22 @@ class Classifier:
 
     def predict(self, posts: Sequence[Evidence]) -> np.ndarray:
         """Probabilities, of shape (posts, 3)."""
+        return self.probabilities(posts, self.margins(posts))
+
+    def margins(self, posts: Sequence[Evidence]) -> np.ndarray:
+        """Of shape (posts, SVMs)."""
+        return np.array([self._margins(post) for post in posts]).reshape(-1, len(self.biases))
+
+    def probabilities(self, posts: Sequence[Evidence], margins: np.ndarray) -> np.ndarray:
         from scipy.special import softmax
 
-        margins = np.array([self._margins(post) for post in posts]).reshape(-1, len(self.biases))
         probabilities = softmax(self.scale * label_margins(margins), axis=1)
         if self.model_weight:
             of_model = np.array([post.model_probs for post in posts]).reshape(probabilities.shape)
             probabilities += self.model_weight * (of_model - probabilities)
+        if self.label_factors:
+            probabilities *= self.label_factors
+            probabilities /= probabilities.sum(1, keepdims=True)
         return probabilities
 
     def _margins(self, post: Evidence) -> np.ndarray:

@@ -9,6 +9,7 @@ from .pile import Parsed
 
 _VERSUS = ("vs", "vs.", "versus")
 _CUE_WORDS = {**dict.fromkeys(_VERSUS, "vs"), "or": "or", "than": "than", "over": "over"}
+_ANY_CUE = frozenset({*_CUE_WORDS, "from"})
 _SWITCH = re.compile(r"(switch|mov|chang|migrat)(e|es|ed|ing)?")
 _MODEL_SUFFIX = re.compile(r".*\d.*|pro|max|promax|plus|mini|ultra|lite|xr|xs|xl|se|gb|tb|.")
 _FILLERS = frozenset({"a", "an", "the", "my", "your", "any", "new", "old"})
@@ -47,6 +48,8 @@ def versus_terms(parsed: Parsed) -> Iterator[tuple[str, str]]:
 
 def compared_terms(parsed: Parsed) -> Iterator[tuple[str, str]]:
     """Each cue with the word that it sets against the target, past articles and model names."""
+    if _ANY_CUE.isdisjoint(map(term_of, parsed.post.forms)):
+        return
     tagged = [
         (word, tag)
         for word, tag, _ in _words(parsed)

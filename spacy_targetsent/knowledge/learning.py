@@ -1,15 +1,16 @@
 """The steps from a pile of posts to its three lists and its training data."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from ..labels import SENTIMENTS
 from .addon import learn_add_on
 from .features import Evidence
 from .lexicon import Lexicon
 from .names import NameFinder
-from .pile import Parsed, Pile, RawPost, vader_label
+from .pile import Parsed, Pile, RawPost, Sample, vader_label
 from .recipe import Recipe
 from .relatedness import Relatedness
 from .scoring import Places, sentiment_words, target_label
@@ -24,10 +25,11 @@ class Knowledge:
     add_on: Lexicon
     related: Sequence[str]
     competitors: Sequence[str]
+    make_finder: Callable[[tuple[str, ...]], NameFinder] = field(default=NameFinder, compare=False)
 
     @cached_property
     def _finders(self) -> tuple[NameFinder, NameFinder]:
-        return NameFinder(self.related), NameFinder(self.competitors)
+        return self.make_finder(tuple(self.related)), self.make_finder(tuple(self.competitors))
 
     def evidence(self, parsed: Parsed, author_counts: Sequence[int], negation: bool) -> Evidence:
         """The same as the pipeline's components work out, without the cost of a Doc."""
@@ -64,18 +66,38 @@ class TrainingData(NamedTuple):
     # From the labeller, and after Algorithms 1 and 2.
     first_labels: list[str]
     labels: list[str]
+    # The posts whose label is too doubtful to learn from.
+    doubtful: list[Evidence]
 
 
 def training_data(pile: Pile, knowledge: Knowledge, recipe: Recipe) -> TrainingData:
-    data = TrainingData([], [], [])
-    for raw, parsed, label in pile.training:
-        if recipe.vader_must_agree and vader_label(parsed, recipe.vader_threshold) != label:
-            continue
+    data = TrainingData([], [], [], [])
+    trusted = _trusted(pile.training, recipe)
+    for i, (raw, parsed, label) in enumerate(pile.training):
         others = pile.authors.other_posts(raw.author, raw.text)
         post = knowledge.evidence(parsed, others, recipe.negation)
+        if i not in trusted and vader_label(parsed, recipe.vader_threshold) != label:
+            data.doubtful.append(post)
+            continue
         data.posts.append(post)
         data.first_labels.append(label)
         data.labels.append(
             target_label(label, post.words, recipe.neutral_threshold, recipe.invert_threshold)
         )
     return data
+
+
+def _trusted(samples: Sequence[Sample], recipe: Recipe) -> Container[int]:
+    """The samples whose label VADER need not confirm: of each label, the model's surest."""
+    if not recipe.vader_must_agree or recipe.labeller == "vader":
+        return range(len(samples))
+    trusted: set[int] = set()
+    for label in SENTIMENTS:
+        sureness = {
+            i: sample.parsed.model_probs.max()
+            for i, sample in enumerate(samples)
+            if sample.label == label and sample.parsed.model_probs is not None
+        }
+        ranked = sorted(sureness, key=sureness.__getitem__, reverse=True)
+        trusted.update(ranked[: round(recipe.trusted_share * len(ranked))])
+    return trusted

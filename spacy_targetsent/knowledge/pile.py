@@ -85,10 +85,9 @@ def gather(
 ) -> Pile:
     """Sort the posts by whether they name the finder's one target, and parse those that do."""
     (target,) = finder.spellings
-    naming: list[RawPost] = []
-    others: list[RawPost] = []
-    for post in posts:
-        (naming if finder.find(post.text) else others).append(post)
+    if not posts:
+        raise ValueError(f"There are no posts. Adapting needs {MIN_POSTS} that name {target!r}.")
+    naming, others = split_by_name(posts, finder)
     if not naming:
         raise ValueError(
             f"None of the {len(posts):,} posts names {target!r}. Check the spelling and the text "
@@ -106,14 +105,20 @@ def gather(
         Sample(raw, parsed, _post_label(parsed, recipe))
         for raw, parsed in zip(kept, parse([post.text for post in kept]), strict=True)
     ]
-    # A copy was not parsed, but it still tells of its own author.
-    labels = {content_key(sample.raw.text): sample.label for sample in samples}
-    authors = AuthorHistory()
-    for post in naming:
-        if post.author and not (recipe.drop_retweets and is_retweet(post.text)):
-            authors.add(post.author, post.text, labels[content_key(post.text)])
+    authors = _history(naming, samples, recipe) if "author" in recipe.features else AuthorHistory()
     training = [sample for sample, is_used in zip(samples, is_training, strict=True) if is_used]
     return Pile(len(naming), samples, training, distinct(others, recipe), authors)
+
+
+def split_by_name(
+    posts: Iterable[RawPost], finder: NameFinder
+) -> tuple[list[RawPost], list[RawPost]]:
+    """The posts that name the target, and the others."""
+    naming: list[RawPost] = []
+    others: list[RawPost] = []
+    for post in posts:
+        (naming if finder.find(post.text) else others).append(post)
+    return naming, others
 
 
 def distinct(posts: Iterable[RawPost], recipe: Recipe) -> list[RawPost]:
@@ -137,6 +142,16 @@ def vader_label(parsed: Parsed, threshold: float = Recipe.vader_threshold) -> st
     if not compound or abs(compound) < threshold:
         return NEUTRAL
     return POSITIVE if compound > 0 else NEGATIVE
+
+
+def _history(naming: Iterable[RawPost], samples: Iterable[Sample], recipe: Recipe) -> AuthorHistory:
+    # A copy was not parsed, but it still tells of its own author.
+    labels = {content_key(sample.raw.text): sample.label for sample in samples}
+    authors = AuthorHistory()
+    for post in naming:
+        if post.author and not (recipe.drop_retweets and is_retweet(post.text)):
+            authors.add(post.author, post.text, labels[content_key(post.text)])
+    return authors
 
 
 def _post_label(parsed: Parsed, recipe: Recipe) -> str:

@@ -19,6 +19,7 @@ _CHOICES = {
 _RANGES = {
     "folds": (2, inf),
     "model_weight": (0, 1),
+    "trusted_share": (0, 1),
     "related_pmi": (-inf, inf),
     "competitor_pmi": (-inf, inf),
 }
@@ -56,6 +57,9 @@ class Recipe:
     folds: int = 3
     model_weight: float = 0.0
     seed: int = 0
+    # New settings go last, so that no positional argument moves.
+    trusted_share: float = 0.0
+    keep_shares: bool = False
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -112,5 +116,7 @@ DEFAULT = Recipe(
     balance="weight",
     features=("words", "on-target"),
     model_weight=0.7,
+    trusted_share=0.6,
+    keep_shares=True,
 )
 RECIPES = {"default": DEFAULT, "paper": PAPER}

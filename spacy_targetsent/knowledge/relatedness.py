@@ -62,6 +62,11 @@ class WordCounts:
                 self.by_word[word].add(post.date)
 
 
+def is_general(naming: Sequence[RawPost], others: Sequence[RawPost]) -> bool:
+    """Whether a user's distinct posts can stand for posts in general."""
+    return len(others) >= len(naming)
+
+
 class Relatedness:
     """Compares the posts that name the target with the best picture of posts in general."""
 
@@ -79,7 +84,7 @@ class Relatedness:
             self.general, self.source = WordCounts(background), "the background posts"
             if not self.general.n_words:
                 raise ValueError("The background corpus has no words. Check its text column.")
-        elif len(others) >= len(naming):
+        elif is_general(naming, others):
             self.general, self.source = WordCounts([*naming, *others]), "all the posts"
         else:
             # These posts were collected by the target's name: among them every PMI is about 0.

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from spacy.pipeline import Pipe
 
-FORMAT_VERSION = 1
 _FILE_NAME = "state.json"
 
 _Self = TypeVar("_Self", bound="JsonPipe")
@@ -17,6 +16,8 @@ class JsonPipe(Pipe):
     """A component saved as one JSON file. Names go there because spaCy's config alters "$"."""
 
     name: str
+    # What is written. `set_state` also reads every earlier format.
+    format_version = 1
 
     def get_state(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -25,20 +26,20 @@ class JsonPipe(Pipe):
         raise NotImplementedError
 
     def to_json(self) -> bytes:
-        return json.dumps({"format": FORMAT_VERSION, **self.get_state()}).encode()
+        return json.dumps({"format": self.format_version, **self.get_state()}).encode()
 
     def from_json(self: _Self, data: bytes) -> _Self:
         try:
             state = json.loads(data)
             version = state["format"]
-            if version == FORMAT_VERSION:
+            if version in range(1, self.format_version + 1):
                 self.set_state(state)
                 return self
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"The saved {self.name} is damaged: {error!r}") from error
         raise ValueError(
-            f"The saved {self.name} has format {version!r}, and this release reads format "
-            f"{FORMAT_VERSION}. If a later release saved it, upgrade spacy-targetsent."
+            f"The saved {self.name} has format {version!r}, and this release reads up to format "
+            f"{self.format_version}. If a later release saved it, upgrade spacy-targetsent."
         )
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

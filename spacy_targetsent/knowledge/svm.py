@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize, minimize_scalar
 from scipy.sparse import csr_matrix
-from scipy.special import log_softmax
+from scipy.special import log_softmax, logsumexp, softmax
+from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.model_selection import StratifiedKFold
@@ -17,9 +18,13 @@ from sklearn.svm import LinearSVC
 from ..labels import NEUTRAL, POSITIVE, SENTIMENTS
 from .classifier import Classifier, label_margins
 from .features import Evidence, extract_features
+from .learning import TrainingData
 from .recipe import Recipe
 
 _C_VALUES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
+# Labels are counted smoothly, by probabilities raised to this power, so that close calls are split.
+_SHARPNESS = 5
+_RESTRAINT = 0.1
 
 
 class Fitted(NamedTuple):
@@ -28,9 +33,8 @@ class Fitted(NamedTuple):
     held_out: np.ndarray
 
 
-def train_classifier(
-    posts: Sequence[Evidence], labels: Sequence[str], recipe: Recipe
-) -> Classifier:
+def train_classifier(data: TrainingData, recipe: Recipe) -> Classifier:
+    posts, labels = data.posts, data.labels
     check_classes(labels, recipe)
     rows = balanced_rows(labels, recipe.seed) if recipe.balance == "sample" else range(len(labels))
     vectoriser, matrix = vectorise((posts[row] for row in rows), recipe.features)
@@ -49,7 +53,7 @@ def train_classifier(
         held_out[is_polar, 1] = fits[1].held_out[:, 0]
     weights = np.vstack([fit.svm.coef_ for fit in fits]).T.round(6)
     names = vectoriser.feature_names_
-    return Classifier(
+    classifier = Classifier(
         features=list(recipe.features),
         weights={name: row.tolist() for name, row in zip(names, weights, strict=True) if row.any()},
         biases=np.concatenate([fit.svm.intercept_ for fit in fits]).tolist(),
@@ -57,6 +61,36 @@ def train_classifier(
         model_weight=recipe.model_weight,
         negation=recipe.negation,
     )
+    if recipe.keep_shares and recipe.model_weight:
+        # Every post counts, with margins from an SVM that did not learn from it.
+        learned = set(rows)
+        unseen = [post for row, post in enumerate(posts) if row not in learned] + data.doubtful
+        everything = [posts[row] for row in rows] + unseen
+        margins = np.vstack([held_out, classifier.margins(unseen)])
+        classifier.label_factors = label_factors(
+            classifier.probabilities(everything, margins),
+            np.array([post.model_probs for post in everything]),
+        )
+    return classifier
+
+
+def label_factors(blended: np.ndarray, of_model: np.ndarray) -> list[float]:
+    """Factors for the blend's probabilities that make it give each label as often as the model.
+
+    An SVM that learns from few examples of a label gives it more seldom still. In a blend, it
+    would take posts from a target's rare label and add them to its commonest.
+    """
+    wanted = softmax(_SHARPNESS * np.log(of_model), axis=1).sum(0)
+    logits = _SHARPNESS * np.log(blended)
+
+    def objective(shifts: np.ndarray) -> tuple[float, np.ndarray]:
+        # Convex, and flat where the counts are equal. The penalty restrains it on a few posts.
+        value = logsumexp(logits + shifts, axis=1).sum() - wanted @ shifts
+        counts = softmax(logits + shifts, axis=1).sum(0)
+        return value + _RESTRAINT * shifts @ shifts / 2, counts - wanted + _RESTRAINT * shifts
+
+    shifts = minimize(objective, np.zeros(len(SENTIMENTS)), jac=True).x
+    return np.exp(shifts / _SHARPNESS).round(6).tolist()
 
 
 def check_classes(labels: Sequence[str], recipe: Recipe) -> None:
@@ -88,25 +122,32 @@ def vectorise(posts: Iterable[Evidence], groups: Sequence[str]) -> tuple[Any, cs
 def fit_svm(matrix: csr_matrix, classes: np.ndarray, recipe: Recipe) -> Fitted:
     """An L2-regularised L2-loss SVM, with the C that is most accurate in cross-validation."""
 
-    def fit(c: float, rows: Any) -> LinearSVC:
+    def fit(c: float, inputs: csr_matrix, answers: np.ndarray) -> LinearSVC:
         weights = "balanced" if recipe.balance == "weight" else None
         svm = LinearSVC(C=c, dual=True, tol=0.01, class_weight=weights, random_state=recipe.seed)
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
             # A C too large to converge is judged by its accuracy, like any other.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            return svm.fit(matrix[rows], classes[rows])
+            return svm.fit(inputs, answers)
 
     splitter = StratifiedKFold(recipe.folds, shuffle=True, random_state=recipe.seed)
     folds = list(splitter.split(matrix, classes))
     order = np.concatenate([held for _, held in folds]).argsort()
-    trials = []
-    for c in _C_VALUES:
-        parts = [fit(c, rest).decision_function(matrix[held]) for rest, held in folds]
-        margins = np.concatenate(parts)[order]
-        predicted = margins.argmax(1) if margins.ndim == 2 else margins > 0
-        trials.append(((predicted == classes).mean(), c, margins.reshape(len(classes), -1)))
-    _, c, held_out = max(trials, key=lambda trial: trial[0])
-    return Fitted(fit(c, slice(None)), held_out)
+    parts: dict[float, list[np.ndarray]] = {c: [] for c in _C_VALUES}
+    for rest, held in folds:
+        inputs, unseen = matrix[rest], matrix[held]
+        for c in _C_VALUES:
+            svm = fit(c, inputs, classes[rest])
+            parts[c].append(unseen @ svm.coef_.T + svm.intercept_)
+    held_out = {c: np.concatenate(margins)[order] for c, margins in parts.items()}
+
+    def accuracy(c: float) -> float:
+        margins = held_out[c]
+        predicted = margins.argmax(1) if margins.shape[1] > 1 else margins[:, 0] > 0
+        return (predicted == classes).mean()
+
+    best = max(_C_VALUES, key=accuracy)
+    return Fitted(fit(best, matrix, classes), held_out[best])
 
 
 def _likeliest_scale(margins: np.ndarray, classes: np.ndarray) -> float:

@@ -1,5 +1,7 @@
 import csv
+import json
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +12,16 @@ from spacy.training import Example
 from spacy_targetsent.cli.adapt import adapt as adapt_command
 from spacy_targetsent.extensions import scored_spans
 from spacy_targetsent.knowledge.adaptation import adapt
+from spacy_targetsent.knowledge.authors import AuthorHistory
 from spacy_targetsent.knowledge.classifier import label_margins
+from spacy_targetsent.knowledge.features import Evidence
+from spacy_targetsent.knowledge.learning import Knowledge, TrainingData, training_data
 from spacy_targetsent.knowledge.lexicon import Lexicon
-from spacy_targetsent.knowledge.pile import parse_posts
+from spacy_targetsent.knowledge.pile import Parsed, Pile, RawPost, Sample, parse_posts
+from spacy_targetsent.knowledge.posts import Post
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
-from spacy_targetsent.knowledge.svm import balanced_rows
+from spacy_targetsent.knowledge.svm import balanced_rows, label_factors, train_classifier
+from spacy_targetsent.labels import SENTIMENTS
 
 TEXTS = {
     "I love the great screen of my #Zentra": "positive",
@@ -92,6 +99,79 @@ def test_two_steps_decide_subjectivity_first():
     assert label_margins(margins).argmax(1).tolist() == [2, 0, 1]
 
 
+def test_a_component_saved_in_format_1_predicts_as_it_did(tmp_path):
+    classifier = {
+        "features": ["words"],
+        "weights": {"word:meh": [np.log(3), 0, 0]},
+        "biases": [0, 0, np.log(2)],
+        "scale": 2,
+        "model_weight": 0,
+        "negation": False,
+    }
+    state = {"format": 1, "target": "Zentra", "classifier": classifier, "authors": {}}
+    (tmp_path / "state.json").write_text(json.dumps(state))
+    nlp = spacy.blank("en")
+    nlp.add_pipe("target_matcher").add("Zentra")
+    nlp.add_pipe("target_svm").from_disk(tmp_path)
+    ((found,),) = probabilities([nlp("meh Zentra")])
+    assert list(found.values()) == pytest.approx([9 / 14, 1 / 14, 4 / 14])
+
+
+def test_vader_must_confirm_only_the_models_less_sure_labels():
+    nlp = spacy.blank("en")
+    sureness = {"Zentra 1": 0.5, "Zentra 2": 0.9, "Zentra 3": 0.6, "terrible Zentra": 0.4}
+    samples = [
+        Sample(RawPost(text), Parsed(Post.from_doc(nlp(text)), [], probs), "negative")
+        for text, p in sureness.items()
+        for probs in [np.array([p, (1 - p) / 2, (1 - p) / 2])]
+    ]
+    pile = Pile(4, samples, samples, [], AuthorHistory())
+    knowledge = Knowledge(Lexicon(), Lexicon(), [], [])
+
+    def doubtful(**settings):
+        data = training_data(pile, knowledge, replace(DEFAULT, **settings))
+        assert len(data.posts) + len(data.doubtful) == 4
+        return [post.post.text for post in data.doubtful]
+
+    assert doubtful(trusted_share=0.5) == ["Zentra 1"]
+    assert doubtful(trusted_share=0) == ["Zentra 1", "Zentra 2", "Zentra 3"]
+    assert doubtful(vader_must_agree=False) == []
+
+
+def test_label_factors_undo_a_lean():
+    of_model = np.random.default_rng(0).dirichlet([1, 2, 3], 5000)
+    leaning = of_model * [0.5, 1, 2]
+    factors = np.array(label_factors(leaning / leaning.sum(1, keepdims=True), of_model))
+    assert factors / factors[1] == pytest.approx([2, 1, 0.5], rel=0.03)
+    assert label_factors(of_model, of_model) == pytest.approx([1, 1, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "changes", [{"balance": "none"}, {"balance": "sample"}, {"balance": "none", "steps": 2}]
+)
+def test_the_blend_gives_a_rare_label_as_often_as_the_model(changes):
+    random, nlp = np.random.default_rng(0), spacy.blank("en")
+
+    def made_up(n):
+        for probs in random.dirichlet([1, 2, 4], n):
+            # Each word hints at one label.
+            words = [f"w{i}x{random.integers(40)}" for i in random.choice(3, 6, p=probs)]
+            yield Evidence(Post.from_doc(nlp(" ".join(words))), [], [0, 0, 0], probs)
+
+    def n_rare(probabilities):
+        return (np.argmax(probabilities, 1) == 0).sum()
+
+    posts, new = list(made_up(4000)), list(made_up(4000))
+    labels = [SENTIMENTS[post.model_probs.argmax()] for post in posts]
+    data = TrainingData(posts[:2000], labels[:2000], labels[:2000], posts[2000:])
+    recipe = replace(DEFAULT, model_weight=0.4, **changes)
+    wanted = n_rare([post.model_probs for post in new])
+    classifier = train_classifier(data, recipe)
+    about_as_many = pytest.approx(wanted, rel=0.25)
+    assert n_rare(classifier.predict(new)) == about_as_many
+    assert n_rare(replace(classifier, label_factors=None).predict(new)) != about_as_many
+
+
 def test_balancing():
     labels = ["a"] * 7 + ["b"] * 2 + ["c"] * 3
     assert Counter(labels[row] for row in balanced_rows(labels, 0)) == {"a": 2, "b": 2, "c": 2}
@@ -101,6 +181,7 @@ def test_balancing():
     ("rows", "settings", "message"),
     [
         (slice(None), {"target": "Nokia"}, "None of the 125 posts names 'Nokia'"),
+        (slice(0), {}, "There are no posts"),
         (slice(20), {}, "Too few posts: 20 name"),
         (
             slice(0, 120, 2),
@@ -179,6 +260,47 @@ def test_edited_lists_can_be_passed_back(posts_file, tagger, tmp_path, capsys):
     assert [span.id_ for span in doc.spans["competitors"]] == ["Galaxy Note"]
     assert doc.ents[0]._.on_target_score == -0.3
     assert Lexicon.read(second / "lexicon.tsv").table == Lexicon.read(first / "lexicon.tsv").table
+
+
+def write_dated(path, texts, date):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "date"), *((text, date) for text in texts)])
+    return path
+
+
+UNCLEAR, CLEAR = "01/02/2024", "2024-02-01"
+
+
+@pytest.mark.parametrize(
+    ("date", "n_others", "background_date", "options", "is_refused"),
+    [
+        (UNCLEAR, 124, None, [], False),
+        (UNCLEAR, 125, None, [], True),
+        (UNCLEAR, 125, None, ["day_first"], False),
+        (UNCLEAR, 125, None, ["related", "competitors"], False),
+        (UNCLEAR, 0, "", [], False),
+        ("", 0, UNCLEAR, [], False),
+        (UNCLEAR, 0, CLEAR, [], True),
+        (CLEAR, 0, UNCLEAR, [], True),
+    ],
+)
+def test_unclear_dates_are_refused_only_if_they_would_be_used(
+    posts, tmp_path, date, n_others, background_date, options, is_refused
+):
+    texts = [post.text for post in posts] + [f"Day {n}" for n in range(n_others)]
+    words = tmp_path / "words.txt"
+    words.write_text("great\t1\n")
+    given = {name: True if name == "day_first" else words for name in options}
+    if background_date is not None:
+        given["background"] = write_dated(tmp_path / "general.csv", ["A day"], background_date)
+    path, output = write_dated(tmp_path / "posts.csv", texts, date), tmp_path / "out"
+    culprit = "posts.csv" if date == UNCLEAR else "general.csv"
+    refusal = pytest.raises(ValueError, match=f"{culprit}: .*--day-first")
+    with refusal if is_refused else nullcontext():
+        adapt_command(
+            path, "Zentra", output, recipe="paper", pipeline="blank:en", base_lexicon=words, **given
+        )
+    assert output.exists() != is_refused
 
 
 def test_a_failure_leaves_nothing_and_overwrites_nothing(posts_file, tmp_path):
