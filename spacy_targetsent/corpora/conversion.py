@@ -2,6 +2,7 @@
 
 import csv
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from .docs import make_gold_doc
 
 _ABSENT = "target not in the text"
 # These formats give a target by name, which can be missing. The others give its place.
-_BY_NAME = {
+_BY_NAME: dict[str, Callable[[Path], formats.Rows]] = {
     "semeval-topic": formats.read_semeval_topics,
     "sentfin": partial(formats.read_sentfin, remainders=range(10)),
     "uk-election": formats.read_election,
