@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .analysis.frames import analyze
     from .analysis.view import render
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["analyze", "doc_to_json", "evidence", "render"]
 
 # spaCy imports this package for every pipeline on the machine, so these wait until asked for.

@@ -1,7 +1,7 @@
 """From character offsets to spaCy spans."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -31,13 +31,14 @@ def spans_at(doc: Doc, offsets: Sequence[Offsets]) -> list[Span]:
     entities or span groups. After that a span is widened to whole tokens. Splitting outdates any
     earlier Span or Token of the Doc, so ask for all spans in one call.
     """
-    if not offsets:
-        return []
+    aligned = [doc.char_span(start, end) if start < end else None for start, end in offsets]
+    if all(aligned):
+        return cast(list[Span], aligned)
     starts, ends = _token_bounds(doc)
     edges = np.array(offsets, np.int64)
     if not len(doc) or (edges[:, 0] >= edges[:, 1]).any() or edges.min() < 0:
         raise ValueError(f"Offsets need 0 <= start < end in a text that is not empty: {offsets}.")
-    cuts = np.unique(edges)
+    cuts = np.array(sorted({edge for pair in offsets for edge in pair}))
     owners = starts.searchsorted(cuts, side="right") - 1
     inside = (cuts > starts[owners]) & (cuts < ends[owners])
     if inside.any() and _is_bare(doc):

@@ -2,17 +2,18 @@
 
 import multiprocessing
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from ..labels import SENTIMENTS
 from .decoding import Reading
+from .encoder import Encoder, Input
 from .pieces import Pieces, cut_into_pieces, framed
 from .storage import BUNDLED_FOLDER, ModelFiles
 from .windows import Window, cut_into_windows
@@ -20,29 +21,19 @@ from .windows import Window, cut_into_windows
 _MAX_DEFAULT_THREADS = 8
 # Starting threads pays only when there is more than one window to read.
 _LIKELY_ONE_WINDOW = 400
+# How long a window waits for others of its shape.
+_TEXTS_TO_WAIT_FOR = 500
+
+Head = Callable[[np.ndarray], np.ndarray]
 
 
 class SentimentModel:
-    """An int8 encoder with a sentiment head and an entity head.
-
-    Each window is run alone, because int8 scales are taken over a whole input: in a batch,
-    a text's result would depend on the others. Threads take windows side by side instead.
-    """
+    """An int8 encoder with a sentiment head and an entity head."""
 
     def __init__(self, files: ModelFiles) -> None:
         self.files = files
-        options = onnxruntime.SessionOptions()
-        # With no threads of its own, a session is safe to inherit through a fork.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # The graph is already fused where that helps.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        # Planning memory for each new length of text costs more than it saves.
-        options.enable_mem_pattern = False
-        options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(
-                files.encoder, options, providers=["CPUExecutionProvider"]
-            )
+            self._encoder = Encoder(files)
             self._tokenizer = Tokenizer.from_buffer(files.tokenizer)
             heads = files.read_heads()
         except Exception as error:  # These libraries' errors share no narrower class.
@@ -74,33 +65,64 @@ class SentimentModel:
         return self._run(texts, lambda hidden: hidden, threads)
 
     def _run(
-        self, texts: Sequence[str], head: Callable[[np.ndarray], np.ndarray], threads: int | None
+        self, texts: Sequence[str], head: Head, threads: int | None
     ) -> Iterator[tuple[Pieces, np.ndarray]]:
-        def run_window(pieces: Pieces, window: Window) -> np.ndarray:
-            ids = framed(pieces.ids[window.read.start : window.read.stop])
-            inputs = {"ids": ids[None], "positions": np.arange(len(ids), dtype=np.int64)[None]}
-            return head(self._session.run(None, inputs)[0][0, window.owned_rows])
-
         threads = threads or default_threads()
         is_small = len(texts) == 1 and len(texts[0]) < _LIKELY_ONE_WINDOW
         nothing = head(np.empty((0, self.width), np.float32))
         # The pool lives for one call only, so that no thread is there at a fork.
         pool = ThreadPoolExecutor(threads)
-
-        def schedule(pieces: Pieces, window: Window) -> Callable[[], np.ndarray]:
-            if threads == 1 or is_small:
-                return partial(run_window, pieces, window)
-            return pool.submit(run_window, pieces, window).result
-
+        queue = _Queue(self._encoder, head, None if threads == 1 or is_small else pool)
         try:
             jobs = []
-            for text in texts:
+            for number, text in enumerate(texts, 1):
                 pieces = cut_into_pieces(self._tokenizer, text)
-                jobs.append((pieces, [schedule(pieces, w) for w in cut_into_windows(text, pieces)]))
+                jobs.append(
+                    (pieces, [queue.add(pieces, w) for w in cut_into_windows(text, pieces)])
+                )
+                if number % _TEXTS_TO_WAIT_FOR == 0 or number == len(texts):
+                    queue.start_all()
             for pieces, results in jobs:
                 yield pieces, np.concatenate([nothing, *(result() for result in results)])
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+class _Batch(list[Input]):
+    # Set when the batch is started.
+    output: Callable[[], np.ndarray]
+
+
+class _Queue:
+    """Gathers windows of one shape into batches, and runs them in the pool if there is one."""
+
+    def __init__(self, encoder: Encoder, head: Head, pool: ThreadPoolExecutor | None) -> None:
+        self._encoder, self._head, self._pool = encoder, head, pool
+        self._waiting: defaultdict[tuple[int, int], _Batch] = defaultdict(_Batch)
+
+    def add(self, pieces: Pieces, window: Window) -> Callable[[], np.ndarray]:
+        """Once the window's batch is started, what this returns gives its owned pieces' rows."""
+        item = self._encoder.prepare(framed(pieces.ids[window.read.start : window.read.stop]))
+        batch = self._waiting[item.shape]
+        place = len(batch)
+        batch.append(item)
+        if self._encoder.is_full(batch):
+            self._start(item.shape)
+        return lambda: batch.output()[place, item.rows[window.owned_rows]]
+
+    def start_all(self) -> None:
+        for shape in list(self._waiting):
+            self._start(shape)
+
+    def _start(self, shape: tuple[int, int]) -> None:
+        batch = self._waiting.pop(shape)
+        # Not `self` or `batch`, so that no cycle keeps the output alive.
+        run = partial(_run_batch, self._encoder, self._head, tuple(batch))
+        batch.output = self._pool.submit(run).result if self._pool else cache(run)
+
+
+def _run_batch(encoder: Encoder, head: Head, batch: Sequence[Input]) -> np.ndarray:
+    return head(encoder.run(batch))
 
 
 @cache

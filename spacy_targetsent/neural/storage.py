@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-# Covers the files and how text is prepared for them: a model must always read text the same way.
-FORMAT_VERSION = 1
+# A format covers the files and how text is prepared for them: a model always reads the same way.
+UNBATCHED_FORMAT, BATCHED_FORMAT = 1, 2
 BUNDLED_FOLDER = Path(__file__).with_name("weights")
 BUNDLED_LANGUAGES = ("en", "es")
 
@@ -33,10 +33,10 @@ class ModelFiles:
 
     def __post_init__(self) -> None:
         version = self.read_meta().get("format")
-        if version != FORMAT_VERSION:
+        if version not in (UNBATCHED_FORMAT, BATCHED_FORMAT):
             raise ValueError(
-                f"The model has format {version!r}, and this release reads format "
-                f"{FORMAT_VERSION}. If a later release saved it, upgrade spacy-targetsent."
+                f"The model has format {version!r}, and this release reads up to format "
+                f"{BATCHED_FORMAT}. If a later release saved it, upgrade spacy-targetsent."
             )
 
     @classmethod
@@ -45,7 +45,7 @@ class ModelFiles:
     ) -> "ModelFiles":
         archive = io.BytesIO()
         np.savez(archive, **heads)
-        meta_text = json.dumps({"format": FORMAT_VERSION, **meta}, indent=2) + "\n"
+        meta_text = json.dumps(meta, indent=2) + "\n"
         return cls(encoder, tokenizer.encode(), archive.getvalue(), meta_text.encode())
 
     @classmethod
@@ -69,6 +69,9 @@ class ModelFiles:
         return json.loads(self.meta)
 
     def read_heads(self) -> dict[str, np.ndarray]:
-        """`sentiment.weight` (3, width), `entity.weight` (9, width) and their `.bias`."""
+        """`sentiment.weight` (3, width), `entity.weight` (9, width) and their `.bias`.
+
+        Format 2 adds `merging_layer` and `open_sides`, which say where and which pieces merge.
+        """
         with np.load(io.BytesIO(self.heads), allow_pickle=False) as archive:
             return dict(archive)

@@ -7,25 +7,29 @@ from tokenizers import Tokenizer
 
 from ..corpora.records import LabelledText
 from ..neural.model import SentimentModel
-from ..neural.storage import ModelFiles
+from ..neural.storage import BATCHED_FORMAT, UNBATCHED_FORMAT, ModelFiles
 from .calibration import Calibration, fit_calibration, predict_targets
 from .graph import read_graph_weights, write_graph
 from .network import Network
+from .ranges import choose_ranges
 from .trainer import Trained
 
 
 def export_model(trained: Trained, dev_corpora: Iterable[Sequence[LabelledText]]) -> ModelFiles:
     """Quantise to int8, then calibrate that very model on the dev corpora, if there are any."""
-    network, tokenizer, languages = trained
-    graph = write_graph(network)
+    network, tokenizer, languages, sample = trained
+    # Teachers do not merge pieces, and their activations vary too much for fixed ranges.
+    is_batched = network.open_sides is not None
+    graph = write_graph(network, choose_ranges(network, sample) if is_batched else None)
+    version = BATCHED_FORMAT if is_batched else UNBATCHED_FORMAT
     heads = {
         name: weight.cpu().numpy()
         for name, weight in network.state_dict().items()
-        if name.startswith(("sentiment.", "entity."))
+        if name.startswith(("sentiment.", "entity.", "open_sides", "merging_layer"))
     }
 
     def pack(calibration: Calibration) -> ModelFiles:
-        meta = {"languages": list(languages), **calibration._asdict()}
+        meta = {"format": version, "languages": list(languages), **calibration._asdict()}
         return ModelFiles.pack(graph, tokenizer.to_str(), heads, meta)
 
     uncalibrated = SentimentModel(pack(Calibration()))

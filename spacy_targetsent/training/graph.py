@@ -1,26 +1,35 @@
 """The int8 ONNX graph of a network: writing it, and reading the weights back.
 
-The graph is written directly in ONNX Runtime's fused operators. It takes the ids of one text
-and returns hidden states; the heads are stored beside it.
+The graph is written directly in ONNX Runtime's fused operators. It returns hidden states; the
+heads are stored beside it. `neural.encoder` describes the two formats.
 """
+
+from collections.abc import Mapping
 
 import numpy as np
 import onnx
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
+from ..neural.encoder import PADDING_ROW
 from .network import NORM_EPSILON, Network
+
+# For each linear map, the least and the greatest input that it can tell apart.
+Ranges = Mapping[str, tuple[float, float]]
 
 _FUSED = "com.microsoft"
 _SCALE = ".scale"
+# The prefix of constants that are no part of the network.
+_AUXILIARY = "auxiliary."
 # CPUs without VNNI add pairs of products in 16 bits, which 8-bit weights can overflow.
 _MATRIX_LIMIT = 63
 _EMBEDDING_LIMIT = 127
 
 
 class _Builder:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, ranges: Ranges | None) -> None:
         self.weights = {name: w.cpu().numpy() for name, w in network.state_dict().items()}
+        self.ranges = ranges
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -32,6 +41,9 @@ class _Builder:
     def constant(self, name: str, array: np.ndarray) -> str:
         self.constants.append(numpy_helper.from_array(array, name))
         return name
+
+    def number(self, value: object, dtype: type = np.int64) -> str:
+        return self.constant(f"{_AUXILIARY}{len(self.constants)}", np.array(value, dtype))
 
     def weight(self, name: str) -> str:
         return self.constant(name, self.weights[name])
@@ -47,7 +59,15 @@ class _Builder:
         matrix = self.constant(f"{name}.weight", levels.T)
         scale = self.constant(f"{name}.weight{_SCALE}", scales.ravel())
         bias = self.weight(f"{name}.bias")
-        return self.node("DynamicQuantizeMatMul", hidden, matrix, scale, "", bias, domain=_FUSED)
+        if self.ranges is None:
+            inputs = [hidden, matrix, scale, "", bias]
+            return self.node("DynamicQuantizeMatMul", *inputs, domain=_FUSED)
+        low, high = self.ranges[name]
+        step = self.number((high - low) / 255, np.float32)
+        zero = self.number(round(-255 * low / (high - low)), np.uint8)
+        quantised = self.node("QuantizeLinear", hidden, step, zero)
+        inputs = [quantised, matrix, step, scale, zero, "", bias]
+        return self.node("MatMulIntegerToFloat", *inputs, domain=_FUSED)
 
     def add_and_norm(self, name: str, left: str, right: str) -> str:
         gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -55,62 +75,61 @@ class _Builder:
         total = self.node("Add", left, right)
         return self.node("LayerNormalization", total, gain, bias, epsilon=NORM_EPSILON)
 
-    def attend(self, name: str, hidden: str) -> str:
+    def attend(self, name: str, hidden: str, lengths: str | None) -> str:
         n_heads = len(self.weights[f"{name}.qkv.bias"]) // (3 * int(self.weights["head_size"]))
         parts = [f"{name}.{part}" for part in ("query", "key", "value")]
         stacked = self.linear(f"{name}.qkv", hidden)
         self.nodes.append(helper.make_node("Split", [stacked], parts, axis=2, num_outputs=3))
-        return self.node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=n_heads)
+        mask = ["", lengths] if lengths else []
+        return self.node("MultiHeadAttention", *parts, *mask, domain=_FUSED, num_heads=n_heads)
 
     def layer(self, name: str, hidden: str, context: str) -> str:
         hidden = self.add_and_norm(f"{name}.mix_norm", hidden, self.linear(f"{name}.mix", context))
         units = self.node("Gelu", self.linear(f"{name}.up", hidden), domain=_FUSED)
         return self.add_and_norm(f"{name}.down_norm", hidden, self.linear(f"{name}.down", units))
 
-    def merging(self) -> tuple[str, str]:
-        """Each piece's row, and the (rows, pieces) matrix that takes each row's mean."""
-        zero, one = (self.constant(f"int.{n}", np.array(n)) for n in (0, 1))
-        ids, positions = (self.node("Gather", name, zero) for name in ("ids", "positions"))
-        sides = self.node("Gather", self.weight("open_sides"), ids)
-        left, right = (self.node("Gather", sides, side, axis=1) for side in (zero, one))
-        right_of_previous = self.node("Gather", right, self.node("Sub", positions, one))
-        n_merged = self.node("CumSum", self.node("Mul", left, right_of_previous), zero)
-        rows = self.node("Sub", positions, n_merged)
-        n_rows = self.node("Add", self.node("ReduceMax", rows, keepdims=0), one)
-        axis = self.constant("int.axis", np.array([1]))
-        numbers = self.node("Unsqueeze", self.node("Range", zero, n_rows, one), axis)
-        members = self.node("Cast", self.node("Equal", numbers, rows), to=TensorProto.FLOAT)
-        return rows, self.node("LpNormalization", members, p=1)
+    def count_to(self, stop: str) -> str:
+        return self.node("Range", self.number(0), stop, self.number(1))
+
+    def read_rows(self) -> tuple[str, str, str]:
+        """From "rows": positions, unpadded lengths, and the matrices that take each row's mean."""
+        positions = self.count_to(self.node("Gather", self.node("Shape", "rows"), self.number(1)))
+        is_piece = self.node("Greater", "rows", self.number(PADDING_ROW))
+        ones = self.node("Cast", is_piece, to=TensorProto.INT32)
+        lengths = self.node("ReduceSum", ones, self.number([1]), keepdims=0)
+        n_rows = self.node("Add", self.node("ReduceMax", "rows", keepdims=0), self.number(1))
+        columns = [
+            self.node("Unsqueeze", x, self.number([1])) for x in (self.count_to(n_rows), "rows")
+        ]
+        members = self.node("Cast", self.node("Equal", *columns), to=TensorProto.FLOAT)
+        return positions, lengths, self.node("LpNormalization", members, p=1)
 
 
-def write_graph(network: Network) -> bytes:
-    """Weights are quantised per output channel; activations per text, when it is run."""
-    builder = _Builder(network)
+def write_graph(network: Network, ranges: Ranges | None) -> bytes:
+    """Format 2, for a network that merges pieces, needs `ranges`. Format 1 has none."""
+    builder = _Builder(network, ranges)
+    positions, lengths, means = ("positions", None, "") if ranges is None else builder.read_rows()
     hidden = builder.add_and_norm(
         "input_norm",
         builder.embed("pieces.weight", "ids"),
-        builder.embed("positions.weight", "positions"),
+        builder.embed("positions.weight", positions),
     )
-    rows = None
     for number in range(len(network.layers)):
-        context = builder.attend(f"layers.{number}", hidden)
+        context = builder.attend(f"layers.{number}", hidden, lengths)
         if number == network.merging_layer:
-            rows, means = builder.merging()
             hidden, context = (builder.node("MatMul", means, x) for x in (hidden, context))
-            builder.weight("merging_layer")
+            lengths = None
         hidden = builder.layer(f"layers.{number}", hidden, context)
-    if rows:
-        builder.node("Gather", hidden, rows, axis=1)
     builder.nodes[-1].output[0] = "hidden"
     width = network.pieces.embedding_dim
     graph = helper.make_graph(
         builder.nodes,
         "encoder",
         [
-            helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"])
-            for n in ("ids", "positions")
+            helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "pieces"])
+            for name in ("ids", "positions" if ranges is None else "rows")
         ],
-        [helper.make_tensor_value_info("hidden", TensorProto.FLOAT, [1, "n", width])],
+        [helper.make_tensor_value_info("hidden", TensorProto.FLOAT, ["texts", "n_rows", width])],
         builder.constants,
     )
     opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
@@ -123,7 +142,7 @@ def read_graph_weights(graph: bytes) -> dict[str, torch.Tensor]:
     arrays = {
         constant.name: numpy_helper.to_array(constant)
         for constant in encoder.initializer
-        if not constant.name.startswith("int.")
+        if not constant.name.startswith(_AUXILIARY)
     }
     attention = next(node for node in encoder.node if node.op_type == "MultiHeadAttention")
     n_heads = helper.get_node_attr_value(attention, "num_heads")

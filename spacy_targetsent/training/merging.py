@@ -25,10 +25,4 @@ def open_sides(tokenizer: Tokenizer) -> Tensor:
         (bool(_OPEN_TO_THE_LEFT.match(piece)), bool(_OPEN_TO_THE_RIGHT.search(piece)))
         for piece in pieces
     ]
-    return torch.tensor([(False, False)] * len(SPECIAL_PIECES) + sides, dtype=torch.int64)
-
-
-def begins_row(ids: Tensor, sides: Tensor) -> Tensor:
-    """1 for each piece that does not merge with the one before it, else 0."""
-    left, right = sides[ids].T
-    return 1 - left * right.roll(1)
+    return torch.tensor([(False, False)] * len(SPECIAL_PIECES) + sides, dtype=torch.uint8)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from ..labels import ENTITY_TAGS, SENTIMENTS
-from .merging import begins_row
+from ..neural.encoder import joins_previous
 
 NORM_EPSILON = 1e-12
 Weights = Mapping[str, Tensor]
@@ -97,7 +97,7 @@ class Network(nn.Module):
         """1 for each piece that begins a row of the upper layers, else 0."""
         if self.open_sides is None:
             return torch.ones_like(ids)
-        return begins_row(ids, self.open_sides)
+        return F.pad(1 - joins_previous(ids, self.open_sides).long(), (1, 0), value=1)
 
     def layer_matrices(self) -> list[Tensor]:
         """The weights that take the time, in training and in use."""

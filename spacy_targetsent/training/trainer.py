@@ -24,12 +24,15 @@ _CHECKPOINT = "checkpoint.pt"
 _STEPS_PER_CHECKPOINT = 100
 _WARM_UP_STEPS = 60
 _STEPS_AFTER_PRUNING = 10
+_SAMPLE_TEXTS = 300
 
 
 class Trained(NamedTuple):
     network: Network
     tokenizer: Tokenizer
     languages: Sequence[str]
+    # The piece ids of some texts like those that it learned from, to set its int8 ranges on.
+    sample: Sequence[torch.Tensor] = ()
 
 
 def train(
@@ -56,6 +59,10 @@ def train(
         examples = (make_example(tokenizer, row) for row in draw(seed))
         return draw_batches(examples, recipe.batch_pieces, network)
 
+    sample = [
+        torch.from_numpy(make_example(tokenizer, row).ids)
+        for row in islice(draw(recipe.seed), _SAMPLE_TEXTS)
+    ]
     n_done = saved["n_steps"] if saved else 0
     losses = []
     began = time.monotonic()
@@ -63,8 +70,8 @@ def train(
         # Dropout depends on the step alone, so that a resumed run goes on as if never stopped.
         torch.manual_seed(recipe.seed * recipe.steps + step)
         if step in recipe.pruning_steps and count_layer_weights(network) > recipe.layer_weights:
-            sample = islice(batches(recipe.seed + step + 1), recipe.pruning_batches)
-            network = prune(network, sample, _next_size(network, step, recipe))
+            trial = islice(batches(recipe.seed + step + 1), recipe.pruning_batches)
+            network = prune(network, trial, _next_size(network, step, recipe))
             optimizers = _make_optimizers(network)
             logger.info("Pruned the layers to %d weights", count_layer_weights(network))
         with fast_arithmetic():
@@ -73,7 +80,8 @@ def train(
         _update(network, optimizers, _rate_factor(step, recipe), recipe)
         losses.append([part.item() for part in loss])
         if (step + 1) % _STEPS_PER_CHECKPOINT == 0 or step + 1 == recipe.steps:
-            _save_checkpoint(run, network, tokenizer, optimizers, step + 1, recipe)
+            trained = Trained(network, tokenizer, recipe.languages, sample)
+            _save_checkpoint(run, trained, optimizers, step + 1, recipe)
             logger.info(
                 "Step %d of %d: sentiment loss %.4f, entity loss %.4f, %.0f s",
                 *(step + 1, recipe.steps, *torch.tensor(losses).mean(0), time.monotonic() - began),
@@ -84,7 +92,8 @@ def train(
 def load_run(run: Path) -> Trained:
     """The network of a run's latest checkpoint."""
     checkpoint = _read_checkpoint(run)
-    return Trained(*_unpack(checkpoint), Recipe(**checkpoint["recipe"]).languages)
+    languages = Recipe(**checkpoint["recipe"]).languages
+    return Trained(*_unpack(checkpoint), languages, checkpoint.get("sample", ()))
 
 
 def best_device() -> torch.device:
@@ -140,15 +149,15 @@ def _update(
 
 def _save_checkpoint(
     run: Path,
-    network: Network,
-    tokenizer: Tokenizer,
+    trained: Trained,
     optimizers: Sequence[torch.optim.Optimizer],
     n_steps: int,
     recipe: Recipe,
 ) -> None:
     checkpoint = {
-        "weights": network.state_dict(),
-        "tokenizer": tokenizer.to_str(),
+        "weights": trained.network.state_dict(),
+        "tokenizer": trained.tokenizer.to_str(),
+        "sample": trained.sample,
         "optimizers": [optimizer.state_dict() for optimizer in optimizers],
         "n_steps": n_steps,
         "recipe": asdict(recipe),

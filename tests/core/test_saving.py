@@ -2,7 +2,9 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import DocBin
@@ -74,6 +76,23 @@ def test_results_do_not_depend_on_batch_mates(nlp):
     alone = [doc_to_json(nlp(text)) for text in texts]
     assert [doc_to_json(doc) for doc in nlp.pipe(texts)] == alone
     assert [doc_to_json(doc) for doc in nlp.pipe(texts[::-1], batch_size=2)] == alone[::-1]
+
+
+def test_texts_that_share_a_batch_get_the_results_they_get_alone(nlp):
+    names = ["Nike", "Uber", "@Verizon", "Xiaomi", "#Spotify", "Kwiksave"]
+    texts = [f"I {verb} {name}!" for verb in ("love", "hate", "saw") for name in names] * 4
+    alone = [doc_to_json(nlp(text)) for text in texts]
+    assert [doc_to_json(doc) for doc in nlp.pipe(texts)] == alone
+
+
+def test_a_model_of_format_1_gives_the_results_of_the_release_that_saved_it():
+    nlp = spacy.blank("en")
+    folder = Path(__file__).with_name("model-format-1")
+    component = nlp.add_pipe("target_sentiment").from_disk(folder)
+    docs = [nlp.make_doc("I love Acme &amp; @Acme’ http://a.b/c"), nlp.make_doc("I love Acme")]
+    found = component.predict_spans(docs, [[(7, 11), (18, 23)], [(7, 11)]])
+    expected = [[0.1764, 0.6703, 0.1533], [0.3054, 0.5826, 0.1120], [0.1371, 0.6762, 0.1867]]
+    assert np.allclose(np.concatenate(found), expected, atol=0.002)
 
 
 def test_a_saved_pipeline_keeps_its_own_model(other_model, tmp_path):

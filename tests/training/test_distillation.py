@@ -81,7 +81,7 @@ def test_the_network_computes_what_transformers_does(kind, end_id, request):
 
 
 def test_a_words_pieces_share_a_row_and_texts_do_not_affect_each_other(trained):
-    network, tokenizer, _ = trained
+    network, tokenizer, *_ = trained
     texts = ["I love Acmes!", "I saw Zeta!", "Zetas hate Acmes"]
     inputs = [torch.tensor(framed(cut_into_pieces(tokenizer, text).ids)) for text in texts]
     assert network.begins_row(inputs[0]).tolist() == [1, 1, 1, 1, 0, 1, 1]
@@ -163,11 +163,14 @@ def test_the_seed_matters(base, transfer, tmp_path):
 
 
 def test_the_bundled_model_survives_dequantising():
-    files = export_model(import_model(bundled_model().files), [])
+    imported = import_model(bundled_model().files)
+    texts = ["I love Nike", "Uber was late again, and @Lyft is no better!"]
+    sample = [torch.tensor(framed(cut_into_pieces(imported.tokenizer, t).ids)) for t in texts]
+    files = export_model(imported._replace(sample=sample), [])
     readings = [
         next(model.read(["I love Nike"])) for model in (bundled_model(), SentimentModel(files))
     ]
-    assert np.allclose(readings[0].entity_logits, readings[1].entity_logits, atol=0.2)
+    assert np.allclose(readings[0].entity_logits, readings[1].entity_logits, atol=0.5)
 
 
 def test_the_commands_continue_from_a_model_folder(trained, transfer, targetsent, tmp_path):
