@@ -21,7 +21,7 @@ from .trainer import train
 from .transfer import TransferText, gold_spans, labelled_words, words_within
 
 # How often a text is drawn, by its source. Texts with gold spans are few and teach the most.
-_SOURCE_RATES = {"pattern": 0.8, "train": 0.7, "renamed": 0.8, "joined": 0.35}
+_SOURCE_RATES = {"pattern": 0.7, "train": 0.7, "renamed": 0.8, "joined": 0.35}
 _OTHER_RATE = 0.55
 _GOLD_RATE = 2.2
 # A corpus with more texts than this is drawn less often, so that it does not drown the rest.

@@ -26,7 +26,7 @@ _LABELS = dict(zip(("neg", "neu", "pos"), range(len(SENTIMENTS)), strict=True))
 _CHOSEN, _OTHER = 247, 4
 _LOWER_CASE_SHARE = 0.12
 # A pattern without choices gives the fewest texts.
-_FEWEST_TEXTS, _MOST_TEXTS = 4, 100
+_FEWEST_TEXTS, _MOST_TEXTS = 4, 400
 
 
 def fill_patterns(folder: Path, seed: int) -> list[TransferText]:
@@ -49,7 +49,7 @@ def _sentences(lines: Sequence[str], chance: random.Random) -> Iterator[str]:
     for line in lines:
         if line and not line.startswith(("# ", "=")):
             n_variants = math.prod(len(options(match)) for match in _CHOICE.finditer(line))
-            for _ in range(min(_MOST_TEXTS, round(_FEWEST_TEXTS * n_variants**0.5))):
+            for _ in range(min(_MOST_TEXTS, round(_FEWEST_TEXTS * n_variants**0.35))):
                 yield _CHOICE.sub(lambda match: chance.choice(options(match)), line)
 
 
@@ -60,8 +60,9 @@ def _fill(
     chosen: dict[str, str] = {}
     slots = []
     for sigil, kind, number, label, following in zip(*(rest[i::5] for i in range(5)), strict=True):
-        unused = [name for name in names[kind] if name not in chosen.values()]
-        name = chosen.setdefault(kind + number, chance.choice(unused))
+        drawn = chance.sample(names[kind], min(len(chosen) + 1, len(names[kind])))
+        unused = next((name for name in drawn if name not in chosen.values()), drawn[0])
+        name = chosen.setdefault(kind + number, unused)
         if sigil:
             name = sigil + re.sub(r"\W", "", name)
         slots.append((len(text), len(text) + len(name), _TYPES[kind], _LABELS[label]))
