@@ -20,7 +20,7 @@ def open_sides(tokenizer: Tokenizer) -> Tensor:
     """For each piece of a vocabulary, 0 or 1 for its left and its right; shape (pieces, 2)."""
     ids = range(len(SPECIAL_PIECES), tokenizer.get_vocab_size())
     # Byte-level vocabularies have another mark for a space.
-    pieces = (re.sub("^Ġ", "▁", tokenizer.id_to_token(number)) for number in ids)
+    pieces = (re.sub("^Ġ", "▁", tokenizer.id_to_token(number) or "") for number in ids)
     sides = [
         (bool(_OPEN_TO_THE_LEFT.match(piece)), bool(_OPEN_TO_THE_RIGHT.search(piece)))
         for piece in pieces
