@@ -60,6 +60,7 @@ class Recipe:
     # New settings go last, so that no positional argument moves.
     trusted_share: float = 0.0
     keep_shares: bool = False
+    search_posts: float = inf
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -118,5 +119,6 @@ DEFAULT = Recipe(
     model_weight=0.7,
     trusted_share=0.6,
     keep_shares=True,
+    search_posts=15_000.0,
 )
 RECIPES = {"default": DEFAULT, "paper": PAPER}

@@ -121,23 +121,36 @@ def vectorise(posts: Iterable[Evidence], groups: Sequence[str]) -> tuple[Any, cs
 
 def fit_svm(matrix: csr_matrix, classes: np.ndarray, recipe: Recipe) -> Fitted:
     """An L2-regularised L2-loss SVM, with the C that is most accurate in cross-validation."""
+    choices: Sequence[float] = _C_VALUES
+    if len(classes) > recipe.search_posts:
+        # The time that a large C takes grows much faster than the number of rows.
+        rows = _sampled_rows(classes, recipe)
+        choices = [_cross_validate(matrix[rows], classes[rows], choices, recipe)[0]]
+    c, held_out = _cross_validate(matrix, classes, choices, recipe)
+    return Fitted(_fit(matrix, classes, c, recipe), held_out)
 
-    def fit(c: float, inputs: csr_matrix, answers: np.ndarray) -> LinearSVC:
-        weights = "balanced" if recipe.balance == "weight" else None
-        svm = LinearSVC(C=c, dual=True, tol=0.01, class_weight=weights, random_state=recipe.seed)
-        with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
-            # A C too large to converge is judged by its accuracy, like any other.
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            return svm.fit(inputs, answers)
 
+def _sampled_rows(classes: np.ndarray, recipe: Recipe) -> np.ndarray:
+    """About `search_posts` rows, with the same share of each class, but one for every fold."""
+    random, share = np.random.default_rng(recipe.seed), recipe.search_posts / len(classes)
+    by_class = [random.permutation(np.flatnonzero(classes == c)) for c in np.unique(classes)]
+    return np.concatenate(
+        [rows[: max(recipe.folds, round(share * len(rows)))] for rows in by_class]
+    )
+
+
+def _cross_validate(
+    matrix: csr_matrix, classes: np.ndarray, choices: Sequence[float], recipe: Recipe
+) -> tuple[float, np.ndarray]:
+    """The most accurate C, and its held-out margins."""
     splitter = StratifiedKFold(recipe.folds, shuffle=True, random_state=recipe.seed)
     folds = list(splitter.split(matrix, classes))
     order = np.concatenate([held for _, held in folds]).argsort()
-    parts: dict[float, list[np.ndarray]] = {c: [] for c in _C_VALUES}
+    parts: dict[float, list[np.ndarray]] = {c: [] for c in choices}
     for rest, held in folds:
-        inputs, unseen = matrix[rest], matrix[held]
-        for c in _C_VALUES:
-            svm = fit(c, inputs, classes[rest])
+        seen, unseen = matrix[rest], matrix[held]
+        for c in choices:
+            svm = _fit(seen, classes[rest], c, recipe)
             parts[c].append(unseen @ svm.coef_.T + svm.intercept_)
     held_out = {c: np.concatenate(margins)[order] for c, margins in parts.items()}
 
@@ -146,8 +159,17 @@ def fit_svm(matrix: csr_matrix, classes: np.ndarray, recipe: Recipe) -> Fitted:
         predicted = margins.argmax(1) if margins.shape[1] > 1 else margins[:, 0] > 0
         return (predicted == classes).mean()
 
-    best = max(_C_VALUES, key=accuracy)
-    return Fitted(fit(best, matrix, classes), held_out[best])
+    best = max(choices, key=accuracy)
+    return best, held_out[best]
+
+
+def _fit(matrix: csr_matrix, classes: np.ndarray, c: float, recipe: Recipe) -> LinearSVC:
+    weights = "balanced" if recipe.balance == "weight" else None
+    svm = LinearSVC(C=c, dual=True, tol=0.01, class_weight=weights, random_state=recipe.seed)
+    with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
+        # A C too large to converge is judged by its accuracy, like any other.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return svm.fit(matrix, classes)
 
 
 def _likeliest_scale(margins: np.ndarray, classes: np.ndarray) -> float:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import spacy
+from scipy.sparse import csr_matrix
 from spacy.training import Example
 
 from spacy_targetsent.cli.adapt import adapt as adapt_command
@@ -20,7 +21,7 @@ from spacy_targetsent.knowledge.lexicon import Lexicon
 from spacy_targetsent.knowledge.pile import Parsed, Pile, RawPost, Sample, parse_posts
 from spacy_targetsent.knowledge.posts import Post
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
-from spacy_targetsent.knowledge.svm import balanced_rows, label_factors, train_classifier
+from spacy_targetsent.knowledge.svm import balanced_rows, fit_svm, label_factors, train_classifier
 from spacy_targetsent.labels import SENTIMENTS
 
 TEXTS = {
@@ -170,6 +171,15 @@ def test_the_blend_gives_a_rare_label_as_often_as_the_model(changes):
     about_as_many = pytest.approx(wanted, rel=0.25)
     assert n_rare(classifier.predict(new)) == about_as_many
     assert n_rare(replace(classifier, label_factors=None).predict(new)) != about_as_many
+
+
+def test_c_is_chosen_on_a_sample_but_every_post_is_learned():
+    # Each row has a feature of its own, and the last class is too rare for a plain sample.
+    classes = np.array([0, 1] * 100 + [2] * 3)
+    matrix = csr_matrix(np.hstack([np.eye(3)[classes], np.eye(len(classes))]))
+    fitted = fit_svm(matrix, classes, replace(DEFAULT, search_posts=20))
+    assert fitted.held_out.argmax(1).tolist() == classes.tolist()
+    assert (fitted.svm.coef_[classes, 3 + np.arange(len(classes))] > 0).all()
 
 
 def test_balancing():
