@@ -4,22 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from sys import intern
 
 from spacy.tokens import Doc
 
-from ..text import HTML_ENTITY, URL
-from .lexicon import Lexicon
-from .words import fold, shorten_repeats
-
-_NEGATIONS = {
-    "en": {"not", "n't", "nt", "no", "never", "none", "nothing", "nobody", "nowhere", "neither"}
-    | {"nor", "cannot", "without"},
-    "es": {"no", "ni", "nunca", "jamas", "nada", "nadie", "sin", "tampoco"},
-}
+from ..text import URL
+from .lexicon import Lexicon, layered_scores
+from .tokens import NEGATIONS, Tokens
 
 _URL = re.compile(URL)
-_NOT_A_WORD = re.compile(rf"{URL}|{HTML_ENTITY}")
 _RETWEET = re.compile(r"\bRT:? ?@\w")
 _NOT_CONTENT = re.compile(rf"{URL}|@\w+|\bRT\b|[\s.,:;\"…]")
 
@@ -43,31 +35,18 @@ class Post:
 
     @classmethod
     def from_doc(cls, doc: Doc) -> "Post":
-        text, lang = doc.text, doc.lang_
-        negations = _NEGATIONS.get(lang, set())
-        skipped = {i for match in _NOT_A_WORD.finditer(text) for i in range(*match.span())}
-        forms, lemmas, kept = [], [], []
-        for token in doc:
-            written = fold(token.text)
-            form = shorten_repeats(written, lang)
-            lemma = fold(token.lemma_) if token.lemma and form == written else form
-            is_hashtag = text[token.idx - 1 : token.idx] == "#" and form[:1].isalpha()
-            if is_hashtag:
-                form = lemma = "#" + form
-            forms.append(intern(form))
-            lemmas.append(intern(lemma))
-            is_stop = token.is_stop and not is_hashtag and form not in negations
-            kept.append(not (is_stop or token.is_space or token.idx in skipped))
+        tokens = Tokens.from_doc(doc)
+        negations = NEGATIONS.get(doc.lang_, set())
         is_parsed = doc.has_annotation("DEP")
         return cls(
-            text,
-            tuple(token.idx for token in doc),
-            tuple(forms),
-            tuple(lemmas),
-            tuple(intern(token.pos_) for token in doc),
+            tokens.text,
+            tuple(tokens.starts),
+            tuple(tokens.forms),
+            tuple(tokens.lemmas),
+            tuple(tokens.tags),
             tuple(token.head.i if is_parsed else max(token.i - 1, 0) for token in doc),
-            tuple(kept),
-            tuple(form in negations for form in forms),
+            tuple(tokens.kept),
+            tuple(form in negations for form in tokens.forms),
         )
 
     def tokens_at(self, offsets: Iterable[Sequence]) -> list[range]:
@@ -79,12 +58,7 @@ class Post:
 
     def lexicon_scores(self, base: Lexicon, add_on: Lexicon) -> list[float]:
         """Each token's score: the add-on lexicon's if it has one, else the base's, else 0."""
-        words = (self.forms, self.lemmas, self.tags)
-        pairs = zip(add_on.scores(*words), base.scores(*words), self.kept, strict=True)
-        return [
-            added if added is not None else (known or 0.0) if is_kept else 0.0
-            for added, known, is_kept in pairs
-        ]
+        return layered_scores(base, add_on, (self.forms, self.lemmas, self.tags), self.kept)
 
 
 def has_url(text: str) -> bool:
