@@ -146,7 +146,7 @@ def export(
 
     trained = load_run(run)
     corpora = read_split(data, "dev") if data else {}
-    dev = [corpus for name, corpus in corpora.items() if CORPORA[name].lang in trained.languages]
+    dev = {name: rows for name, rows in corpora.items() if CORPORA[name].lang in trained.languages}
     files = export_model(trained._replace(languages=lang or trained.languages), dev)
     files.to_folder(output)
     typer.echo(f"Wrote {output}: {files.read_meta()}")

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..corpora.records import LabelledText
 from ..evaluation.metrics import label_scores, most_likely
-from ..labels import SENTIMENTS
+from ..labels import NEUTRAL, POSITIVE, SENTIMENTS
 from ..neural.decoding import softmax
 from ..neural.model import SentimentModel
 
 _BIAS_STEPS = np.arange(-20, 21) / 10
 _TEMPERATURES = np.arange(10, 81) / 20
+# Most corpora reward a lean toward positive, which would inflate every brand's score.
+_MOST_NEUTRAL_CALLED_POSITIVE = 0.18
 
 
 class Calibration(NamedTuple):
@@ -41,8 +43,13 @@ def predict_targets(model: SentimentModel, corpus: Sequence[LabelledText]) -> Pr
     return Predictions(gold, np.array(logits))
 
 
-def fit_calibration(corpora: Iterable[Predictions]) -> Calibration:
-    """Biases for the best mean macro-F1, then the most likely temperature; corpora count alike."""
+def fit_calibration(
+    corpora: Iterable[Predictions], brands: Predictions | None = None
+) -> Calibration:
+    """Biases for the best mean macro-F1, then the most likely temperature; corpora count alike.
+
+    Biases that call too many of the neutral targets in `brands` positive are ruled out.
+    """
     corpora = list(corpora)
 
     def mean_f(biases: np.ndarray) -> float:
@@ -50,6 +57,10 @@ def fit_calibration(corpora: Iterable[Predictions]) -> Calibration:
         return float(np.mean([score["macro_f"] for score in scores]))
 
     grid = np.array([(negative, 0, positive) for negative, positive in product(*[_BIAS_STEPS] * 2)])
+    if brands and NEUTRAL in brands.gold:
+        neutral = brands.logits[np.array(brands.gold) == NEUTRAL]
+        shares = np.array([most_likely(neutral + x).count(POSITIVE) for x in grid]) / len(neutral)
+        grid = grid[shares <= max(_MOST_NEUTRAL_CALLED_POSITIVE, shares.min())]
     f_scores = np.array([mean_f(biases) for biases in grid])
     # F1 is jagged, so take the middle of its plateau and not its highest spike.
     biases = grid[f_scores >= f_scores.max() - 0.002].mean(0).round(2)

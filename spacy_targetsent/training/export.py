@@ -1,6 +1,6 @@
 """From a trained network to a model folder, and back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 import torch
 from tokenizers import Tokenizer
@@ -15,7 +15,7 @@ from .ranges import choose_ranges
 from .trainer import Trained
 
 
-def export_model(trained: Trained, dev_corpora: Iterable[Sequence[LabelledText]]) -> ModelFiles:
+def export_model(trained: Trained, dev_corpora: Mapping[str, Sequence[LabelledText]]) -> ModelFiles:
     """Quantise to int8, then calibrate that very model on the dev corpora, if there are any."""
     network, tokenizer, languages, sample = trained
     # Teachers do not merge pieces, and their activations vary too much for fixed ranges.
@@ -33,8 +33,10 @@ def export_model(trained: Trained, dev_corpora: Iterable[Sequence[LabelledText]]
         return ModelFiles.pack(graph, tokenizer.to_str(), heads, meta)
 
     uncalibrated = SentimentModel(pack(Calibration()))
-    predictions = [predict_targets(uncalibrated, corpus) for corpus in dev_corpora]
-    return pack(fit_calibration(predictions)) if predictions else uncalibrated.files
+    if not dev_corpora:
+        return uncalibrated.files
+    found = {name: predict_targets(uncalibrated, corpus) for name, corpus in dev_corpora.items()}
+    return pack(fit_calibration(found.values(), found.get("crowdflower-brands")))
 
 
 def import_model(files: ModelFiles) -> Trained:

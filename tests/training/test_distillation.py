@@ -114,7 +114,7 @@ def test_pieces_take_their_words_labels(base, transfer):
 
 def test_the_pruned_int8_model_has_learned_the_task(trained, tmp_path):
     assert 30_000 < count_layer_weights(trained[0]) <= RECIPE.layer_weights
-    export_model(trained, []).to_folder(tmp_path)
+    export_model(trained, {}).to_folder(tmp_path)
     nlp = spacy.blank("en")
     nlp.add_pipe("target_sentiment", config={"model": str(tmp_path)})
     docs = list(nlp.pipe(f"I {verb} Zeta!" for verb in VERBS))
@@ -124,7 +124,7 @@ def test_the_pruned_int8_model_has_learned_the_task(trained, tmp_path):
 
 
 def test_the_graph_computes_what_the_network_does(trained):
-    (reading,) = SentimentModel(export_model(trained, [])).read(["I hate Acmes!! Zetass"])
+    (reading,) = SentimentModel(export_model(trained, {})).read(["I hate Acmes!! Zetass"])
     ids = torch.tensor(framed(reading.pieces.ids))
     sentiment, entity = trained.network(ids, [len(ids)])
     assert np.allclose(reading.sentiment_logits, sentiment[1:-1].detach(), atol=0.15)
@@ -166,7 +166,7 @@ def test_the_bundled_model_survives_dequantising():
     imported = import_model(bundled_model().files)
     texts = ["I love Nike", "Uber was late again, and @Lyft is no better!"]
     sample = [torch.tensor(framed(cut_into_pieces(imported.tokenizer, t).ids)) for t in texts]
-    files = export_model(imported._replace(sample=sample), [])
+    files = export_model(imported._replace(sample=sample), {})
     readings = [
         next(model.read(["I love Nike"])) for model in (bundled_model(), SentimentModel(files))
     ]
@@ -174,7 +174,7 @@ def test_the_bundled_model_survives_dequantising():
 
 
 def test_the_commands_continue_from_a_model_folder(trained, transfer, targetsent, tmp_path):
-    export_model(trained, []).to_folder(tmp_path / "first")
+    export_model(trained, {}).to_folder(tmp_path / "first")
     settings = ["--start", tmp_path / "first", "--steps", 2, "--batch-pieces", 60]
     assert targetsent("dev", "distil", transfer, tmp_path / "run", *settings)[0] == 0
     assert targetsent("dev", "export", tmp_path / "run", tmp_path / "next", "--lang", "de")[0] == 0
@@ -189,6 +189,17 @@ def test_calibration_undoes_a_lean_and_overconfidence():
     biases, temperature = fit_calibration([Predictions(gold, 1.5 * logits + [0, 0, 1])])
     assert biases == pytest.approx((0, 0, -1), abs=0.45)
     assert temperature == pytest.approx(1.5, abs=0.2)
+
+
+def test_calibration_calls_few_neutral_brands_positive():
+    logits = np.array([[-9, 0, lean] for lean in np.linspace(-1, 1, 50)])
+    rewarding, brands = (
+        Predictions(["positive"] * 50, logits),
+        Predictions(["neutral"] * 50, logits),
+    )
+    assert fit_calibration([rewarding]).class_biases[2] > 1
+    biases = fit_calibration([rewarding], brands).class_biases
+    assert 0 < ((logits + biases).argmax(1) == 2).mean() <= 0.18
 
 
 def test_patterns_label_the_names_and_nothing_else(tmp_path):
