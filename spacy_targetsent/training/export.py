@@ -18,7 +18,7 @@ from .trainer import Trained
 def export_model(trained: Trained, dev_corpora: Mapping[str, Sequence[LabelledText]]) -> ModelFiles:
     """Quantise to int8, then calibrate that very model on the dev corpora, if there are any."""
     network, tokenizer, languages, sample = trained
-    # Teachers do not merge pieces, and their activations vary too much for fixed ranges.
+    # Format 2 is for networks that merge pieces, which teachers do not.
     is_batched = network.open_sides is not None
     graph = write_graph(network, choose_ranges(network, sample) if is_batched else None)
     version = BATCHED_FORMAT if is_batched else UNBATCHED_FORMAT
