@@ -15,6 +15,7 @@ vars:
   student_steps: 7700
   release: runs/release
   dev: python -m spacy_targetsent dev
+  run: python -m experiments
 
 directories: [runs/package]
 
@@ -66,38 +67,30 @@ commands:
 
   # A step cannot depend on a folder of source itself, because Python's byte code in it changes.
   - name: fingerprint
-    help: Hash the source and the weights, so that a change runs the steps that depend on it
+    help: Hash the source and the weights, so that any change runs the later steps again
     script:
-      - ${vars.dev} fingerprint runs/source
-    outputs: [runs/source]
+      - ${vars.run} fingerprint runs/source.sha256
+    outputs: [runs/source.sha256]
     no_skip: true
 
   - name: convert
     help: Write the corpora as DocBins, and count the rows that are left out
     script:
-      - ${vars.dev} record all runs/tables/all/corpora.md -- convert data runs/corpus
-    deps: [data, runs/source/core, runs/source/corpora, spacy_targetsent/cli/workflow.py]
+      - ${vars.run} record all runs/tables/all/corpora.md -- convert data runs/corpus
+    deps: [data, runs/source.sha256]
     outputs: [runs/corpus, runs/tables/all/corpora.md]
 
   - name: tagger-variants
     help: Mitchell et al. 2013, on one fold for each variant of the tagger
     script:
       - >-
-        ${vars.dev} record all runs/tables/all/tagger-variants.md --
+        ${vars.run} record all runs/tables/all/tagger-variants.md --
         mitchell data --output runs/mitchell --fold ${vars.fold} --summary
       - >-
-        ${vars.dev} record all runs/tables/all/tagger-risk.md --
+        ${vars.run} record all runs/tables/all/tagger-risk.md --
         mitchell data --output runs/mitchell --fold ${vars.fold} --task sentiment
         --objective risk --summary
-    deps: &tagger
-      - data
-      - runs/source/core
-      - runs/source/components
-      - runs/source/corpora
-      - runs/source/crf
-      - runs/source/evaluation
-      - runs/source/knowledge
-      - spacy_targetsent/cli/measure_training.py
+    deps: [data, runs/source.sha256]
     outputs:
       - runs/mitchell/resources-en.json
       - runs/tables/all/tagger-variants.md
@@ -115,11 +108,7 @@ commands:
       - configs/tagger_features.cfg
       - runs/corpus/mitchell-en
       - runs/mitchell/resources-en.json
-      - runs/source/core
-      - runs/source/components
-      - runs/source/crf
-      - runs/source/evaluation
-      - runs/source/knowledge
+      - runs/source.sha256
     outputs: [runs/tagger/model-best]
 
   - name: train-spancat
@@ -133,10 +122,7 @@ commands:
     deps:
       - configs/spancat_bundled.cfg
       - runs/corpus/mitchell-en
-      - runs/source/core
-      - runs/source/components
-      - runs/source/evaluation
-      - runs/source/neural
+      - runs/source.sha256
     outputs: [runs/spancat/model-best]
 
   - name: evaluate-trained
@@ -149,15 +135,13 @@ commands:
         python -m spacy evaluate runs/spancat/model-best runs/corpus/mitchell-en/test.spacy
         --per-component --output runs/spancat/test.json
       - >-
-        ${vars.dev} record all runs/tables/all/trained.md --
+        ${vars.run} record all runs/tables/all/trained.md --
         spacy-scores runs/tagger/test.json runs/spancat/test.json
     deps:
       - runs/corpus/mitchell-en
       - runs/tagger/model-best
       - runs/spancat/model-best
-      - runs/source/components
-      - runs/source/evaluation
-      - spacy_targetsent/cli/workflow.py
+      - runs/source.sha256
     outputs: [runs/tables/all/trained.md]
 
   # spacy package would require spacy-targetsent, and pip would look for that name on PyPI, where
@@ -173,128 +157,106 @@ commands:
       - >-
         python scripts/try_package.py
         runs/package/en_target_tagger-0.1.0/dist/en_target_tagger-0.1.0-py3-none-any.whl
-    deps: [configs/package-meta.json, runs/tagger/model-best]
+    deps: [configs/package-meta.json, runs/tagger/model-best, scripts/try_package.py, runs/source.sha256]
     outputs: [runs/package/en_target_tagger-0.1.0/dist]
 
   - name: behaviour
     help: Score the bundled model on the behavioural test set
     script:
-      - ${vars.dev} record all runs/tables/all/behaviour.md -- behaviour assets/behaviour --test
+      - ${vars.run} record all runs/tables/all/behaviour.md -- behaviour assets/behaviour --test
     deps:
       - assets/behaviour
-      - runs/source/core
-      - runs/source/components
-      - runs/source/corpora
-      - runs/source/evaluation
-      - runs/source/neural
-      - spacy_targetsent/cli/measure_behaviour.py
+      - runs/source.sha256
     outputs: [runs/tables/all/behaviour.md]
 
   - name: faithfulness
     help: Check that the evidence words matter to the bundled model
     script:
-      - ${vars.dev} record all runs/tables/all/evidence.md -- faithfulness data --tweets 250
-    deps: &model
-      - data
-      - runs/source/core
-      - runs/source/analysis
-      - runs/source/components
-      - runs/source/corpora
-      - runs/source/evaluation
-      - runs/source/neural
-      - spacy_targetsent/cli/measure_model.py
-      - spacy_targetsent/cli/measure_training.py
+      - ${vars.run} record all runs/tables/all/evidence.md -- faithfulness data --tweets 250
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/evidence.md]
 
   - name: airline
     help: Measure what targetsent train gains from 500 labelled tweets
     script:
-      - ${vars.dev} record all runs/tables/all/airline.md -- airline data
-    deps: *model
+      - ${vars.run} record all runs/tables/all/airline.md -- airline data
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/airline.md]
 
   - name: score
     help: Score the bundled model and VADER on every test set
     script:
-      - ${vars.dev} record all runs/tables/all/accuracy.md -- score data --test
-    deps: *model
+      - ${vars.run} record all runs/tables/all/accuracy.md -- score data --test
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/accuracy.md]
 
   - name: adapting
     help: Kaewpitakkun & Shirai 2016, on eight targets
     script:
-      - ${vars.dev} record all runs/tables/all/adapting.md -- adapt-results data --test
-    deps:
-      - data
-      - runs/source/core
-      - runs/source/components
-      - runs/source/corpora
-      - runs/source/evaluation
-      - runs/source/knowledge
-      - runs/source/neural
-      - spacy_targetsent/cli/adapt_results.py
+      - ${vars.run} record all runs/tables/all/adapting.md -- adapt-results data --test
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/adapting.md]
 
   - name: benchmark
     help: Time the bundled model beside RoBERTa-base, and describe the machine
     script:
-      - ${vars.dev} record all runs/tables/all/speed.md -- benchmark data
-      - ${vars.dev} record all runs/tables/all/hardware.md -- hardware
-    deps: *model
+      - ${vars.run} record all runs/tables/all/speed.md -- benchmark data
+      - ${vars.run} record all runs/tables/all/hardware.md -- hardware
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/speed.md, runs/tables/all/hardware.md]
 
   - name: tagger-speed
     help: Time the tagger's training and tagging
     script:
       - >-
-        ${vars.dev} record all runs/tables/all/tagger-speed.md --
+        ${vars.run} record all runs/tables/all/tagger-speed.md --
         tagger-speed data --output runs/mitchell
-    deps: *tagger
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/tagger-speed.md]
 
   - name: timings
     help: Time every component and command, on up to 10,000 tweets
     script:
-      - ${vars.dev} record all runs/tables/all/timings.md -- timings data --size 10000
-    deps: [data, runs/source]
+      - ${vars.run} record all runs/tables/all/timings.md -- timings data --size 10000
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/timings.md]
 
   - name: docs
     help: Put the tables of `all` into the docs
     script:
-      - ${vars.dev} publish runs/tables/all docs
+      - ${vars.run} publish runs/tables/all docs
     no_skip: true
 
   - name: tagger-folds
     help: Mitchell et al. 2013, on nine folds for each language, task and strategy
     script:
       - >-
-        ${vars.dev} record full runs/tables/full/tagger-folds.md --
+        ${vars.run} record full runs/tables/full/tagger-folds.md --
         mitchell data --output runs/mitchell
-    deps: *tagger
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/full/tagger-folds.md]
 
   - name: tagger-risk-folds
     help: The sentiment task on nine folds, trained by minimum risk
     script:
       - >-
-        ${vars.dev} record full runs/tables/full/tagger-risk-folds.md --
+        ${vars.run} record full runs/tables/full/tagger-risk-folds.md --
         mitchell data --output runs/mitchell --task sentiment --objective risk --summary
-    deps: *tagger
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/full/tagger-risk-folds.md]
 
   - name: tagger-transformers
     help: The tagger over a transformer, in each language
     script:
       - >-
-        ${vars.dev} record full runs/tables/full/tagger-transformer-en.md --
+        ${vars.run} record full runs/tables/full/tagger-transformer-en.md --
         mitchell data --output runs/mitchell --task sentiment --strategy joint --fold ${vars.fold}
         --epochs 3 --workers 1 --lang en --transformer ${vars.english_base} --summary
       - >-
-        ${vars.dev} record full runs/tables/full/tagger-transformer-es.md --
+        ${vars.run} record full runs/tables/full/tagger-transformer-es.md --
         mitchell data --output runs/mitchell --task sentiment --strategy joint --fold ${vars.fold}
         --epochs 3 --workers 1 --lang es --transformer ${vars.multilingual_base} --summary
-    deps: *tagger
+    deps: [data, runs/source.sha256]
     outputs:
       - runs/tables/full/tagger-transformer-en.md
       - runs/tables/full/tagger-transformer-es.md
@@ -302,15 +264,15 @@ commands:
   - name: timings-full
     help: Time every component and command, on up to 100,000 tweets, and describe the machine
     script:
-      - ${vars.dev} record full runs/tables/full/timings-full.md -- timings data --size 100000
-      - ${vars.dev} record full runs/tables/full/hardware-full.md -- hardware
-    deps: [data, runs/source]
+      - ${vars.run} record full runs/tables/full/timings-full.md -- timings data --size 100000
+      - ${vars.run} record full runs/tables/full/hardware-full.md -- hardware
+    deps: [data, runs/source.sha256]
     outputs: [runs/tables/full/timings-full.md, runs/tables/full/hardware-full.md]
 
   - name: docs-full
     help: Put the tables of `full` into the docs
     script:
-      - ${vars.dev} publish runs/tables/full docs
+      - ${vars.run} publish runs/tables/full docs
     no_skip: true
 
   - name: teach-english
@@ -322,10 +284,7 @@ commands:
     deps: &teacher
       - data
       - assets/patterns
-      - runs/source/core
-      - runs/source/corpora
-      - runs/source/training
-      - spacy_targetsent/cli/build_model.py
+      - runs/source.sha256
     outputs: ["${vars.release}/teacher-en"]
 
   - name: teach-multilingual
@@ -347,8 +306,7 @@ commands:
       - ${vars.release}/teacher-en
       - ${vars.release}/teacher-multi
       - data
-      - runs/source/corpora
-      - runs/source/training
+      - runs/source.sha256
     outputs: ["${vars.release}/transfer"]
 
   - name: distil
@@ -357,7 +315,7 @@ commands:
       - >-
         ${vars.dev} distil ${vars.release}/transfer ${vars.release}/student --data data
         --patterns assets/patterns --start ${vars.student_base} --steps ${vars.student_steps}
-    deps: ["${vars.release}/transfer", data, assets/patterns, runs/source/training]
+    deps: ["${vars.release}/transfer", data, assets/patterns, runs/source.sha256]
     outputs: ["${vars.release}/student"]
 
   - name: export
@@ -367,19 +325,17 @@ commands:
     deps:
       - ${vars.release}/student
       - data
-      - runs/source/corpora
-      - runs/source/neural
-      - runs/source/training
+      - runs/source.sha256
     outputs: ["${vars.release}/model"]
 
   - name: evaluate-release
     help: Score the new model on every test set and on the behavioural test set
     script:
       - >-
-        ${vars.dev} record release ${vars.release}/accuracy.md --
+        ${vars.run} record release ${vars.release}/accuracy.md --
         score data --test --model ${vars.release}/model
       - >-
-        ${vars.dev} record release ${vars.release}/behaviour.md --
+        ${vars.run} record release ${vars.release}/behaviour.md --
         behaviour assets/behaviour --test --model ${vars.release}/model
-    deps: ["${vars.release}/model", data, assets/behaviour, runs/source]
+    deps: ["${vars.release}/model", data, assets/behaviour, runs/source.sha256]
     outputs: ["${vars.release}/accuracy.md", "${vars.release}/behaviour.md"]

@@ -6,25 +6,29 @@ Importing the package registers the attributes, so saved Docs can be read withou
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .about import __version__
 from .export import doc_to_json
 from .extensions import register_extensions
 
 if TYPE_CHECKING:
-    from .analysis.evidence import evidence
     from .analysis.frames import analyze
-    from .analysis.view import render
+    from .explain.evidence import evidence
+    from .explain.view import render
 
-__version__ = "0.2.0"
-__all__ = ["analyze", "doc_to_json", "evidence", "render"]
+__all__ = ["__version__", "analyze", "doc_to_json", "evidence", "render"]
 
 # spaCy imports this package for every pipeline on the machine, so these wait until asked for.
-_LAZY_MODULES = {"analyze": "frames", "evidence": "evidence", "render": "view"}
+_LAZY_MODULES = {
+    "analyze": "analysis.frames",
+    "evidence": "explain.evidence",
+    "render": "explain.view",
+}
 
 
 def __getattr__(name: str) -> Any:
     if name not in _LAZY_MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".analysis.{_LAZY_MODULES[name]}", __name__), name)
+    return getattr(import_module(f".{_LAZY_MODULES[name]}", __name__), name)
 
 
 register_extensions()

@@ -6,8 +6,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from .grouping import group_mentions
 from .labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE, RELATED_KEY, SENTIMENTS
+from .names.grouping import group_mentions
 
 # Stored as plain strings, floats and dicts, which every kind of serialisation keeps.
 SPAN_ATTRIBUTES = ("sentiment", "sentiment_probs", "sentiment_score")

@@ -7,6 +7,8 @@ from hypothesis import settings
 
 from spacy_targetsent.cli.main import main
 
+pytest_plugins = ["tests.fixtures.labelled", "tests.fixtures.posts"]
+
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -24,9 +26,8 @@ def nlp():
     return pipeline
 
 
-@pytest.fixture
-def targetsent(capsys):
-    """Run the command line; returns the exit status, standard output and standard error."""
+def command_line(main, capsys):
+    """Run a command line; returns the exit status, standard output and standard error."""
 
     def run(*arguments):
         capsys.readouterr()
@@ -35,6 +36,18 @@ def targetsent(capsys):
         return stopped.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def targetsent(capsys):
+    return command_line(main, capsys)
+
+
+@pytest.fixture
+def experiments(capsys):
+    from experiments.cli.main import main
+
+    return command_line(main, capsys)
 
 
 @pytest.fixture(scope="session")

@@ -1,1 +1,1 @@
-"""From a user's table of posts to results, evidence and a report."""
+"""Rows of posts in, rows of results out: from files, DataFrames and Spark."""

@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from .tables import Format, open_table
-from .tables.columns import is_name_for
+from ..tables import Format, open_table
+from ..tables.columns import is_name_for
 
 # A quoted name may hold a separator: "Apple, Inc.".
 _NAME = re.compile(r'\s*"([^"]+)"|([^,;\t]+)')

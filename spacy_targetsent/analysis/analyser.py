@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from spacy.tokens import Doc, Span
 
-from .. import __version__
+from ..about import __version__
 from ..extensions import scored_spans, set_sentiment, summarise_target
-from ..grouping import group_mentions
 from ..labels import SENTIMENTS, TARGETS_KEY
+from ..names.grouping import group_mentions
 from ..spans import offsets_of
 from .pipelines import PipelineSettings, known_as, sentiment_component
 

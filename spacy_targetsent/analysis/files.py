@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..tables import Table
+from ..tables.outputs import whole_file
+from ..tables.writers import column_type, value_type, writer_for
 from .analyser import RESULT_COLUMNS, Analyser, Per, Post, batches, carried_names, text_of
-from .outputs import whole_file
 from .pipelines import PipelineSettings
-from .tables import Table
 from .tally import Tally
-from .writers import column_type, value_type, writer_for
 
 
 @dataclass

@@ -8,9 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from ..tables.columns import choose_column, list_columns
 from .analyser import RESULT_COLUMNS, Analyser, Per, Post, carried_names, text_of
 from .pipelines import PipelineSettings, Targets
-from .tables.columns import choose_column, list_columns
 
 _ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
 

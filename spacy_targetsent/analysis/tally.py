@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from ..extensions import overall_label
-from ..grouping import name_key
 from ..labels import NEGATIVE, POSITIVE, SIGILS
+from ..names.grouping import name_key
 
 
 class Shares(Counter[str]):

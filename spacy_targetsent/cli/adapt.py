@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from ..analysis.analyser import text_of
-from ..analysis.dates import parse_dates
-from ..analysis.outputs import check_new_folder, whole_file
-from ..analysis.tables import Table, open_table
-from ..knowledge.lexicon import FORMATS, Lexicon
 from ..knowledge.list_files import read_terms, strongest_words
-from ..knowledge.names import NameFinder
 from ..knowledge.pile import RawPost, distinct, split_by_name
 from ..knowledge.recipe import RECIPES, Recipe
 from ..knowledge.relatedness import is_general
 from ..labels import NEUTRAL, SENTIMENTS
+from ..lexicon.lexicon import FORMATS, Lexicon
+from ..names.finding import NameFinder
+from ..tables import Table, open_table
+from ..tables.dates import parse_dates
+from ..tables.outputs import check_new_folder, whole_file
 from . import options
 from .console import counted, number_ranges, printable, progress_bar
 

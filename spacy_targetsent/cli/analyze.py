@@ -8,11 +8,11 @@ import typer
 from ..analysis.aliases import read_aliases
 from ..analysis.analyser import Per
 from ..analysis.files import Account, analyse_table, resume_folder
-from ..analysis.outputs import check_output
 from ..analysis.pipelines import PipelineSettings
-from ..analysis.tables import open_table
 from ..analysis.tally import Tally
 from ..labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE
+from ..tables import open_table
+from ..tables.outputs import check_output
 from . import options
 from .console import aligned_table, counted, number_ranges, printable, progress_bar
 

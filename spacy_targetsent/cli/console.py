@@ -57,3 +57,7 @@ def aligned_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> st
         "| " + " | ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) + " |"
         for row in cells
     )
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}"

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.labelled import Columns
 from ..analysis.pipelines import PipelineSettings
-from ..analysis.tables import open_table
 from ..labels import SENTIMENTS
+from ..tables import open_table
+from ..tuning.labelled import Columns
 from . import labelled, options
 from .console import aligned_table
 
@@ -30,7 +30,7 @@ def evaluate(
     threads: options.Threads = None,
 ) -> None:
     """Score the bundled model, or a saved pipeline, on your own labels."""
-    from ..analysis.fitting import score_pipeline
+    from ..tuning.fitting import score_pipeline
 
     columns = Columns(text_column, target_column, sentiment_column, start_column, end_column)
     with open_table(labels, file_format=file_format, encoding=encoding, sheet=sheet) as table:

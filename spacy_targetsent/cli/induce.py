@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from ..analysis.analyser import text_of
-from ..analysis.outputs import check_output, whole_file
-from ..analysis.tables import open_table
 from ..crf import resources
 from ..crf.syllables import VOWELS
+from ..tables import open_table
+from ..tables.outputs import check_output, whole_file
 from . import options
 from .console import counted
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.labelled import Columns, read_labelled
-from ..analysis.tables import Table
 from ..corpora.records import LabelledText
+from ..tables import Table
+from ..tuning.labelled import Columns, read_labelled
 from .console import counted, number_ranges, printable
 
 Labels = Annotated[
@@ -38,7 +38,3 @@ def read_and_account(
     if not texts:
         raise ValueError(f"{table.name} has no usable row.")
     return texts
-
-
-def percent(share: float) -> str:
-    return f"{100 * share:.1f}"

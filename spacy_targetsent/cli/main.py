@@ -6,20 +6,15 @@ from collections.abc import Callable
 import typer
 
 from .adapt import adapt
-from .adapt_results import adapt_results
 from .analyze import analyze
 from .build_model import distil, export, label, teach
 from .console import printable
+from .data import convert, fetch
 from .evaluate import evaluate
 from .induce import induce
-from .measure_behaviour import behaviour
-from .measure_model import benchmark, faithfulness, score
-from .measure_speed import timings
-from .measure_training import airline, mitchell, tagger_speed
 from .report import report
+from .score import score
 from .train import train
-from .word_tables import word_tables
-from .workflow import convert, fetch, fingerprint, hardware, publish, record, spacy_scores
 
 app = typer.Typer(
     help="Sentiment toward each name in a text.",
@@ -28,33 +23,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-dev = typer.Typer(help="Rebuild and measure models.", no_args_is_help=True, rich_markup_mode=None)
+dev = typer.Typer(help="Build a model and score it.", no_args_is_help=True, rich_markup_mode=None)
 
 _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
     app: [analyze, report, adapt, train, evaluate, induce],
-    dev: [
-        fetch,
-        convert,
-        teach,
-        label,
-        distil,
-        export,
-        score,
-        behaviour,
-        benchmark,
-        timings,
-        faithfulness,
-        adapt_results,
-        word_tables,
-        mitchell,
-        tagger_speed,
-        airline,
-        spacy_scores,
-        hardware,
-        fingerprint,
-        record,
-        publish,
-    ],
+    dev: [fetch, convert, teach, label, distil, export, score],
 }
 for group, commands in _COMMANDS.items():
     for command in commands:
@@ -65,9 +38,13 @@ _EXTRAS = {"torch": "train", "onnx": "train", "safetensors": "train", "transform
 
 
 def main(arguments: list[str] | None = None) -> None:
+    run(app, "targetsent", arguments)
+
+
+def run(commands: typer.Typer, name: str, arguments: list[str] | None) -> None:
     """Run a command. Bad input ends in one line on standard error and exit status 1."""
     try:
-        app(arguments, prog_name="targetsent")
+        commands(arguments, prog_name=name)
     except (ValueError, OSError, sqlite3.Error, ModuleNotFoundError) as error:
         typer.echo(f"Error: {printable(_explain(error))}", err=True)
         raise SystemExit(1) from None

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.tables import Format
+from ..tables import Format
 
 
 def _column(role: str) -> typer.models.OptionInfo:

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.outputs import check_output, whole_file
 from ..analysis.pipelines import PipelineSettings
-from ..analysis.report.findings import gather_findings
-from ..analysis.report.reasons import Reasons
-from ..analysis.report.results import ResultFile
-from ..analysis.tables import open_table
+from ..report.findings import gather_findings
+from ..report.reasons import Reasons
+from ..report.results import ResultFile
+from ..tables import open_table
+from ..tables.outputs import check_output, whole_file
 from . import options
 from .console import counted
 
@@ -37,7 +37,7 @@ def report(
 
     Give the --lang and --pipeline that you gave to analyze: they find the evidence words.
     """
-    from ..analysis.report.page import render_page
+    from ..report.page import render_page
 
     check_output(output, results)
     if output.suffix.lower() not in (".html", ".htm"):

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.labelled import Columns
-from ..analysis.outputs import check_new_folder, whole_file
-from ..analysis.tables import open_table
 from ..labels import SENTIMENTS
 from ..neural.storage import BUNDLED_LANGUAGES
+from ..tables import open_table
+from ..tables.outputs import check_new_folder, whole_file
+from ..tuning.labelled import Columns
 from . import labelled, options
 from .console import aligned_table, counted
 
@@ -30,7 +30,7 @@ def train(
     threads: options.Threads = None,
 ) -> None:
     """Fit the bundled model to your own labels, and save a spaCy pipeline."""
-    from ..analysis.fitting import train_pipeline
+    from ..tuning.fitting import train_pipeline
 
     check_new_folder(output)
     if lang not in BUNDLED_LANGUAGES:

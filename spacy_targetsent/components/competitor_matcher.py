@@ -7,9 +7,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..knowledge.marking import mention_spans, outside
-from ..knowledge.names import NameFinder
-from ..knowledge.saving import JsonPipe
 from ..labels import COMPETITORS_KEY, TARGETS_KEY
+from ..names.finding import NameFinder
+from .json_pipe import JsonPipe
 
 
 @Language.factory("competitor_matcher", assigns=["doc.spans"], retokenizes=True)

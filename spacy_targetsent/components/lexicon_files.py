@@ -5,7 +5,7 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.util import registry
 
-from ..knowledge.lexicon import Lexicon
+from ..lexicon.lexicon import Lexicon
 
 
 @registry.callbacks("targetsent.add_lexicon.v1")

@@ -6,10 +6,10 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..knowledge.attributes import claim_attributes, write_lexicon_scores
-from ..knowledge.lexicon import Lexicon, layered_scores, sentiwordnet
-from ..knowledge.saving import JsonPipe
-from ..knowledge.tokens import Tokens
+from ..lexicon.attributes import claim_attributes, write_lexicon_scores
+from ..lexicon.lexicon import Lexicon, layered_scores, sentiwordnet
+from ..lexicon.tokens import Tokens
+from .json_pipe import JsonPipe
 
 
 @Language.factory("target_lexicon", assigns=["token._.lexicon_score"])

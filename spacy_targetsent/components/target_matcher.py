@@ -7,10 +7,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..knowledge.marking import mention_spans, outside
-from ..knowledge.names import NameFinder, TermFinder
-from ..knowledge.saving import JsonPipe
 from ..labels import RELATED_KEY, TARGETS_KEY
+from ..names.finding import NameFinder, TermFinder
 from ..spans import add_entities
+from .json_pipe import JsonPipe
 
 
 @Language.factory(

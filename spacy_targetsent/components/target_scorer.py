@@ -7,10 +7,10 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..knowledge.attributes import claim_attributes
 from ..knowledge.marking import mentions_by_target, token_scores
 from ..knowledge.posts import Post
 from ..knowledge.scoring import Places, ScoredPost
+from ..lexicon.attributes import claim_attributes
 
 
 @Language.factory(

@@ -11,18 +11,18 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
-from ..knowledge.attributes import claim_attributes
 from ..knowledge.authors import AuthorHistory
 from ..knowledge.classifier import Classifier
 from ..knowledge.features import Evidence, model_probs, read_texts
 from ..knowledge.marking import mentions_at, mentions_by_target, token_scores
 from ..knowledge.posts import Post
-from ..knowledge.saving import JsonPipe
 from ..knowledge.scoring import Places, sentiment_words
 from ..labels import SENTIMENTS
+from ..lexicon.attributes import claim_attributes
 from ..neural.storage import ModelFiles
 from ..spans import Offsets
 from .batched import BatchedPipe
+from .json_pipe import JsonPipe
 
 if TYPE_CHECKING:
     from ..neural.model import SentimentModel

@@ -19,9 +19,9 @@ from ..crf.fields import NO_SENTIMENT
 from ..crf.model import Sample, feature_weights, wants_features
 from ..crf.resources import Resources, read_word_lists
 from ..crf.strategies import Crf, Mention, Objective, Scores, Strategy
-from ..evaluation.metrics import span_scores
 from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
 from ..labels import GOLD_KEY, NEUTRAL, SENTIMENTS
+from ..scores.metrics import span_scores
 from ..spans import Offsets, add_entities, offsets_of
 from .trainable import (
     FORMAT_VERSION,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import spacy
 from spacy.tokens import DocBin
 
-from ..analysis.outputs import whole_file
+from ..tables.outputs import whole_file
 from . import formats
 from .catalogue import CORPORA
 from .crowdflower import read_posts

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.request import urlopen
 from zipfile import BadZipFile, ZipFile
 
-from ..analysis.outputs import whole_file
+from ..tables.outputs import whole_file
 
 MIRROR_VARIABLE = "TARGETSENT_MIRROR"
 _TIMEOUT_SECONDS = 60

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.tokens import Doc
 
-from ..knowledge.attributes import read_lexicon_scores
+from ..lexicon.attributes import read_lexicon_scores
 from .features import KINDS
 from .inference import Graph
 

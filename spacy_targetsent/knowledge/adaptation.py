@@ -9,9 +9,9 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
+from ..lexicon.lexicon import Lexicon, sentiwordnet
 from ..neural.model import bundled_model
 from .learning import Knowledge, learn_knowledge, training_data
-from .lexicon import Lexicon, sentiwordnet
 from .list_files import write_lists
 from .pile import Parsed, RawPost, gather, parse_posts
 from .recipe import DEFAULT, Recipe

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..labels import SENTIMENTS
-from .addon import learn_add_on
+from ..lexicon.lexicon import Lexicon
+from ..names.finding import NameFinder
 from .features import Evidence
-from .lexicon import Lexicon
-from .names import NameFinder
+from .lexicon import learn_add_on
 from .pile import Parsed, Pile, RawPost, Sample, vader_label
 from .recipe import Recipe
 from .relatedness import Relatedness

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ..lexicon.lexicon import Lexicon, numbered_lines
 from .learning import Knowledge
-from .lexicon import Lexicon, numbered_lines
 
 
 def write_lists(folder: Path, knowledge: Knowledge) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc, Span
 
 from ..labels import TARGETS_KEY
+from ..lexicon.attributes import read_lexicon_scores
+from ..names.finding import Mention
 from ..spans import spans_at
-from .attributes import read_lexicon_scores
-from .names import Mention
 
 
 def mention_spans(doc: Doc, mentions: Sequence[Mention], label: str) -> list[Span]:

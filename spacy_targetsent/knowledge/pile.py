@@ -12,10 +12,10 @@ from spacy.language import Language
 from spacy.util import minibatch
 
 from ..labels import NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS, TARGETS_KEY
+from ..names.finding import NameFinder
 from ..text import normalise
 from .authors import AuthorHistory
 from .features import model_probs, read_texts
-from .names import NameFinder
 from .posts import Post, content_key, has_url, is_retweet
 from .recipe import Recipe
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
+from ..lexicon.lexicon import Lexicon, layered_scores
+from ..lexicon.tokens import NEGATIONS, Tokens
 from ..text import URL
-from .lexicon import Lexicon, layered_scores
-from .tokens import NEGATIONS, Tokens
 
 _URL = re.compile(URL)
 _RETWEET = re.compile(r"\bRT:? ?@\w")

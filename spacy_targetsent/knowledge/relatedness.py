@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from math import log
 
+from ..folding import fold
+from ..lexicon.words import word_frequencies
 from ..text import normalise
 from .pile import RawPost
-from .words import fold, word_frequencies
 
 # Not the stem of a negation, such as the "don" of "don't".
 _WORD = re.compile(r"[^\W_]+(?:'t\b)?")

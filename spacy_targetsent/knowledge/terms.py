@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+from ..folding import fold
+from ..lexicon.words import word_frequencies
 from .cues import compared_terms, is_model_suffix, term_of, versus_terms
 from .pile import Parsed, Sample
 from .recipe import Recipe
 from .relatedness import Relatedness
-from .words import fold, word_frequencies
 
 # Without a tagger, every word is a candidate.
 _NOUN_TAGS = ("NOUN", "PROPN", "")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpora.records import LabelledText
-from ..evaluation.metrics import label_scores, most_likely
 from ..labels import NEUTRAL, POSITIVE, SENTIMENTS
 from ..neural.decoding import softmax
 from ..neural.model import SentimentModel
+from ..scores.metrics import label_scores, most_likely
 
 _BIAS_STEPS = np.arange(-20, 21) / 10
 _TEMPERATURES = np.arange(10, 81) / 20

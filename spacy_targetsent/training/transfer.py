@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..analysis.outputs import whole_file
 from ..corpora.records import Target
 from ..labels import ENTITY_TAGS, SENTIMENTS
+from ..tables.outputs import whole_file
 
 _WORD = re.compile(r"\w+|[^\w\s]")
 _COLUMNS = ("text", "lang", "source", "sentiment", "entity")

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from spacy_targetsent.analysis import analyser
 from spacy_targetsent.analysis.aliases import read_aliases
-from spacy_targetsent.analysis.tables import open_table
 from spacy_targetsent.analysis.tally import Shares
-from spacy_targetsent.analysis.writers import defuse, restore
+from spacy_targetsent.tables import open_table
+from spacy_targetsent.tables.writers import defuse, restore
 
 LONG_ID = 1576633101744078849
 POSTS = [

@@ -17,12 +17,12 @@ from spacy_targetsent.knowledge.authors import AuthorHistory
 from spacy_targetsent.knowledge.classifier import label_margins
 from spacy_targetsent.knowledge.features import Evidence
 from spacy_targetsent.knowledge.learning import Knowledge, TrainingData, training_data
-from spacy_targetsent.knowledge.lexicon import Lexicon
 from spacy_targetsent.knowledge.pile import Parsed, Pile, RawPost, Sample, parse_posts
 from spacy_targetsent.knowledge.posts import Post
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
 from spacy_targetsent.knowledge.svm import balanced_rows, fit_svm, label_factors, train_classifier
 from spacy_targetsent.labels import SENTIMENTS
+from spacy_targetsent.lexicon.lexicon import Lexicon
 
 TEXTS = {
     "I love the great screen of my #Zentra": "positive",

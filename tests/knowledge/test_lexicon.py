@@ -3,12 +3,12 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from experiments.word_tables import frequency_lines, sentiwordnet_lines
 from spacy_targetsent.knowledge.learning import Knowledge
-from spacy_targetsent.knowledge.lexicon import Lexicon, sentiwordnet
 from spacy_targetsent.knowledge.list_files import read_terms, write_lists
 from spacy_targetsent.knowledge.posts import Post
-from spacy_targetsent.knowledge.tables import frequency_lines, sentiwordnet_lines
-from spacy_targetsent.knowledge.words import shorten_repeats
+from spacy_targetsent.lexicon.lexicon import Lexicon, sentiwordnet
+from spacy_targetsent.lexicon.words import shorten_repeats
 
 SENTIWORDNET = (
     "# POS\tID\tPosScore\tNegScore\tSynsetTerms\tGloss\n"

@@ -6,14 +6,14 @@ from math import log
 import pytest
 
 from spacy_targetsent.knowledge.adaptation import load_parser
-from spacy_targetsent.knowledge.addon import word_score
 from spacy_targetsent.knowledge.authors import AuthorHistory
 from spacy_targetsent.knowledge.cues import compared_terms, versus_terms
 from spacy_targetsent.knowledge.learning import learn_knowledge
-from spacy_targetsent.knowledge.lexicon import sentiwordnet
+from spacy_targetsent.knowledge.lexicon import word_score
 from spacy_targetsent.knowledge.pile import RawPost, distinct, gather, parse_posts
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
 from spacy_targetsent.knowledge.relatedness import Relatedness, Tally, pmi
+from spacy_targetsent.lexicon.lexicon import sentiwordnet
 
 RANKED = replace(DEFAULT, labeller="vader")
 

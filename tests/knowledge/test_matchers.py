@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_targetsent.components.target_matcher import TargetMatcher
-from spacy_targetsent.knowledge.names import NameFinder
+from spacy_targetsent.names.finding import NameFinder
 
 
 def bracketed(name, text):

@@ -6,11 +6,11 @@ from spacy.tokens import DocBin
 
 from spacy_targetsent.knowledge.features import Evidence, extract_features
 from spacy_targetsent.knowledge.learning import Knowledge
-from spacy_targetsent.knowledge.lexicon import Lexicon, sentiwordnet
 from spacy_targetsent.knowledge.pile import Parsed, vader_label
 from spacy_targetsent.knowledge.posts import Post
 from spacy_targetsent.knowledge.recipe import PAPER
 from spacy_targetsent.knowledge.scoring import SentimentWord, Tree, target_label
+from spacy_targetsent.lexicon.lexicon import Lexicon, sentiwordnet
 
 MOM = (
     "I/PRON/1 hate/VERB/1 when/SCONJ/5 my/PRON/4 mom/NOUN/5 annoying/VERB/1 me/PRON/5 with/ADP/5 "

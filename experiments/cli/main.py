@@ -1,0 +1,46 @@
+"""The commands of `python -m experiments`."""
+
+import typer
+
+from spacy_targetsent.cli.data import convert
+from spacy_targetsent.cli.main import run
+from spacy_targetsent.cli.score import score
+
+from .adapt_results import adapt_results
+from .measure_behaviour import behaviour
+from .measure_model import benchmark, faithfulness
+from .measure_speed import timings
+from .measure_training import airline, mitchell, tagger_speed
+from .word_tables import word_tables
+from .workflow import PROGRAM, fingerprint, hardware, publish, record, spacy_scores
+
+app = typer.Typer(
+    help="Measure the product, and write the tables of its docs.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    convert,
+    score,
+    behaviour,
+    benchmark,
+    timings,
+    faithfulness,
+    adapt_results,
+    word_tables,
+    mitchell,
+    tagger_speed,
+    airline,
+    spacy_scores,
+    hardware,
+    fingerprint,
+    record,
+    publish,
+):
+    app.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    run(app, PROGRAM, arguments)

@@ -1,0 +1,1 @@
+"""The experiments of Kaewpitakkun & Shirai 2016."""

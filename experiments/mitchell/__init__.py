@@ -1,0 +1,1 @@
+"""The experiments of Mitchell et al. 2013."""

@@ -1,1 +1,0 @@
-"""Measures of quality and speed, for every component."""

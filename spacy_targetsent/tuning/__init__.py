@@ -1,0 +1,1 @@
+"""Fit a pipeline to a user's labels, and measure one against them."""
