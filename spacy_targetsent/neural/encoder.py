@@ -5,11 +5,12 @@ inputs of one shape get the same bits together as apart. A format 1 graph takes 
 the whole input, and so reads one at a time.
 """
 
+import os
 from collections.abc import Sequence
+from types import ModuleType
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-import onnxruntime
 
 from ..text import Indices
 from .storage import BATCHED_FORMAT, ModelFiles
@@ -37,8 +38,20 @@ def joins_previous(ids: _Array, open_sides: _Array) -> _Array:
     return open_sides[ids[1:], 0] * open_sides[ids[:-1], 1]  # type: ignore[index]
 
 
+def _offline_runtime() -> ModuleType:
+    """ONNX Runtime without its telemetry, which writes a device id and uploads events."""
+    # It reads this once, as it starts. Child processes inherit it.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    # For a program that had started it already.
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
 class Encoder:
     def __init__(self, files: ModelFiles) -> None:
+        onnxruntime = _offline_runtime()
         options = onnxruntime.SessionOptions()
         # With no threads of its own, a session is safe to inherit through a fork.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
