@@ -8,9 +8,13 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 import spacy_targetsent
+import spacy_targetsent_factories
 from spacy_targetsent.neural.model import default_threads
 
-SOURCES = [Path(spacy_targetsent.__file__).parent, Path(__file__).parent]
+SOURCES = [
+    Path(file).parent
+    for file in (spacy_targetsent.__file__, spacy_targetsent_factories.__file__, __file__)
+]
 _LIBRARIES = ("spacy", "onnxruntime", "torch")
 # The instruction sets that the speed of int8 products depends on, as Linux names them.
 _INSTRUCTIONS = ("avx2", "avx512f", "avx_vnni", "avx512_vnni", "amx_int8", "asimddp", "i8mm")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = ["__version__", "analyze", "doc_to_json", "evidence", "render"]
 
-# spaCy imports this package for every pipeline on the machine, so these wait until asked for.
+# These need libraries that a pipeline does not, so they wait until asked for.
 _LAZY_MODULES = {
     "analyze": "analysis.frames",
     "evidence": "explain.evidence",

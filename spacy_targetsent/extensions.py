@@ -1,13 +1,15 @@
 """The sentiment attributes, and the one function that writes them."""
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from .attributes import claim, register
 from .labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE, RELATED_KEY, SENTIMENTS
 from .names.grouping import group_mentions
+from .names.marking import MATCHER_KEYS, matched_spans
+from .spans import intact_spans
 
 # Stored as plain strings, floats and dicts, which every kind of serialisation keeps.
 SPAN_ATTRIBUTES = ("sentiment", "sentiment_probs", "sentiment_score")
@@ -16,22 +18,15 @@ SPAN_ATTRIBUTES = ("sentiment", "sentiment_probs", "sentiment_score")
 def register_extensions() -> None:
     """Add the attributes that are not there yet. This runs on import, so it must not raise."""
     for name in SPAN_ATTRIBUTES:
-        if not Span.has_extension(name):
-            Span.set_extension(name, default=None)
-    if not Doc.has_extension("target_sentiments"):
-        Doc.set_extension("target_sentiments", getter=target_sentiments)
+        register(Span, name, default=None)
+    register(Doc, "target_sentiments", getter=target_sentiments)
 
 
 def claim_extensions() -> None:
     """For a component's constructor: fail if other code's attribute would hide our results."""
     register_extensions()
     for name in SPAN_ATTRIBUTES:
-        _, method, getter, _ = Span.get_extension(name)
-        if method or getter:
-            raise ValueError(
-                f"Other code computes Span._.{name}, which would hide the sentiment written there. "
-                f"Rename that extension, or call Span.remove_extension({name!r}) first."
-            )
+        claim(Span, name)
 
 
 def set_sentiment(span: Span, probabilities: Iterable[float]) -> None:
@@ -43,13 +38,20 @@ def set_sentiment(span: Span, probabilities: Iterable[float]) -> None:
     attributes.sentiment_score = by_label[POSITIVE] - by_label[NEGATIVE]
 
 
+def sentiment_score(span: Span) -> float:
+    """A scored span's score, also if it was restored from JSON that left that attribute out."""
+    if span._.sentiment_score is not None:
+        return span._.sentiment_score
+    by_label = span._.sentiment_probs or {span._.sentiment: 1.0}
+    return by_label.get(POSITIVE, 0.0) - by_label.get(NEGATIVE, 0.0)
+
+
 def scored_spans(doc: Doc) -> list[Span]:
     """The entities and grouped spans that have a sentiment, once each, in text order."""
     spans = list(doc.ents)
-    for key, group in doc.spans.items():
-        # Merging tokens leaves spaCy's span groups pointing past the end of the Doc.
-        with suppress(IndexError):
-            spans.extend(group if key != RELATED_KEY else ())
+    for key in doc.spans:
+        if key != RELATED_KEY:
+            spans += matched_spans(doc, key) if key in MATCHER_KEYS else intact_spans(doc, key)
     found: dict[tuple[int, int], Span] = {}
     for span in spans:
         offsets = (span.start_char, span.end_char)
@@ -70,7 +72,7 @@ def summarise_target(name: str, spans: list[Span]) -> dict[str, Any]:
         "target": name,
         "mentions": [[span.start_char, span.end_char] for span in spans],
         "counts": {label: labels.count(label) for label in SENTIMENTS},
-        "score": sum(span._.sentiment_score for span in spans) / len(spans),
+        "score": sum(map(sentiment_score, spans)) / len(spans),
         "label": overall_label(labels),
     }
 

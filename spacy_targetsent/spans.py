@@ -1,10 +1,13 @@
 """From character offsets to spaCy spans."""
 
+import struct
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, cast
 
 import numpy as np
-from spacy.tokens import Doc, Span
+import srsly
+from spacy.tokens import Doc, Span, SpanGroup
 
 Offsets = tuple[int, int]
 
@@ -22,6 +25,10 @@ _DOC_VALUES = (
 )
 # -1, as an unsigned array holds it.
 _NO_SENTENCE_START = np.iinfo(np.uint64).max
+# Tokens times splits. The retokenizer walks the whole Doc for each split: this many take 0.1 s.
+_MAX_RETOKENIZER_STEPS = 2_000_000
+# A span in a saved group: id, kb_id, label, first and end token, first and end character.
+_SAVED_SPAN = struct.Struct(">QQQllll")
 
 
 def spans_at(doc: Doc, offsets: Sequence[Offsets]) -> list[Span]:
@@ -42,7 +49,10 @@ def spans_at(doc: Doc, offsets: Sequence[Offsets]) -> list[Span]:
     owners = starts.searchsorted(cuts, side="right") - 1
     inside = (cuts > starts[owners]) & (cuts < ends[owners])
     if inside.any() and _is_bare(doc):
-        _split_tokens(doc, cuts[inside])
+        if len(doc) * inside.sum() <= _MAX_RETOKENIZER_STEPS:
+            _split_tokens(doc, owners[inside].tolist(), cuts[inside].tolist())
+        else:
+            _rebuild_with_cuts(doc, cuts[inside])
         starts, ends = _token_bounds(doc)
     firsts = np.minimum(ends.searchsorted(edges[:, 0], side="right"), len(doc) - 1)
     stops = np.maximum(starts.searchsorted(edges[:, 1], side="left"), firsts + 1)
@@ -64,6 +74,46 @@ def offsets_of(spans: Iterable[Span]) -> list[Offsets]:
     return [(span.start_char, span.end_char) for span in spans]
 
 
+def intact_spans(doc: Doc, key: str) -> list[Span]:
+    """A group's spans at the characters where they were made, even if tokens have merged since.
+
+    A span that is now only part of a token is left out.
+    """
+    return _regrouped(doc, key, "strict")[0] if doc.spans.get(key) else []
+
+
+def realign_groups(doc: Doc) -> None:
+    """Mend the span groups after a merge of tokens. A span inside a merged token widens to it."""
+    for key, group in doc.spans.items():
+        if group:
+            spans, is_stale = _regrouped(doc, key, "expand")
+            if is_stale:
+                doc.spans[key] = SpanGroup(doc, name=group.name, attrs=group.attrs, spans=spans)
+
+
+def _regrouped(doc: Doc, key: str, alignment_mode: str) -> tuple[list[Span], bool]:
+    """A merge leaves a group's token numbers as they were, so its spans slide onto other words.
+
+    The group still holds the right characters, but shows them only in its saved form.
+    """
+    spans, is_stale = [], False
+    for saved in srsly.msgpack_loads(doc.spans[key].to_bytes())["spans"]:
+        span_id, kb_id, label, first, stop, start, end = _SAVED_SPAN.unpack(saved)
+        span = (
+            Span(doc, first, stop, label, kb_id=kb_id, span_id=span_id)
+            if stop <= len(doc)
+            else None
+        )
+        if span is None or (span.start_char, span.end_char) != (start, end):
+            is_stale = True
+            span = doc.char_span(
+                start, end, label, kb_id, alignment_mode=alignment_mode, span_id=span_id
+            )
+        if span is not None:
+            spans.append(span)
+    return spans, is_stale
+
+
 def _token_bounds(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(np.int64).T
     return starts, starts + lengths
@@ -78,10 +128,26 @@ def _is_bare(doc: Doc) -> bool:
     )
 
 
-def _split_tokens(doc: Doc, cuts: np.ndarray) -> None:
-    """Build the Doc again, in place, with tokens that also begin at these offsets.
+def _split_tokens(doc: Doc, owners: Sequence[int], cuts: Sequence[int]) -> None:
+    by_token: dict[int, list[int]] = {}
+    for owner, cut in zip(owners, cuts, strict=True):
+        by_token.setdefault(owner, []).append(cut - doc[owner].idx)
+    sentence_starts = doc.to_array("SENT_START").tolist()
+    has_sentences = any(sentence_starts[1:])
+    with doc.retokenize() as retokenizer:
+        for i, edges in by_token.items():
+            token = doc[i]
+            parts = [token.text[start:end] for start, end in pairwise([0, *edges, len(token)])]
+            # Unless told, the retokenizer leaves each new token the value of the one it displaces.
+            later = [_NO_SENTENCE_START if has_sentences else 0] * len(edges)
+            attrs: Any = {"SENT_START": [sentence_starts[i], *later]}
+            retokenizer.split(token, parts, [(token, n) for n in range(len(parts))], attrs)
 
-    spaCy's retokenizer walks the whole Doc for each split, which takes minutes in a long text.
+
+def _rebuild_with_cuts(doc: Doc, cuts: np.ndarray) -> None:
+    """As `_split_tokens`, in one pass, for a text in which the retokenizer would take minutes.
+
+    spaCy has no public way to split many tokens at once, so this builds the Doc again in place.
     """
     text = doc.text
     old_starts, old_ends = _token_bounds(doc)

@@ -10,7 +10,7 @@ from ..labels import SENTIMENTS
 from ..tables import open_table
 from ..tuning.labelled import Columns
 from . import labelled, options
-from .console import aligned_table
+from .console import aligned_table, percent
 
 
 def evaluate(
@@ -39,7 +39,7 @@ def evaluate(
     if as_json:
         typer.echo(json.dumps(scores))
         return
-    percent = labelled.percent
+    percent = percent
     typer.echo(f"Macro-F1 {percent(scores['macro_f'])}, accuracy {percent(scores['acc'])}")
     header = ["label", "precision", "recall", "F1", *(f"called {name}" for name in SENTIMENTS)]
     rows = [

@@ -1,6 +1,8 @@
 """The commands of `targetsent`, and how their errors are shown."""
 
+import io
 import sqlite3
+import sys
 from collections.abc import Callable
 
 import typer
@@ -34,7 +36,13 @@ for group, commands in _COMMANDS.items():
         group.command()(command)
 app.add_typer(dev, name="dev")
 
-_EXTRAS = {"torch": "train", "onnx": "train", "safetensors": "train", "transformers": "benchmark"}
+_EXTRAS = {
+    "pyarrow": "parquet",
+    "torch": "train",
+    "onnx": "train",
+    "safetensors": "train",
+    "transformers": "benchmark",
+}
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -43,6 +51,10 @@ def main(arguments: list[str] | None = None) -> None:
 
 def run(commands: typer.Typer, name: str, arguments: list[str] | None) -> None:
     """Run a command. Bad input ends in one line on standard error and exit status 1."""
+    # A Windows console may lack letters that a name has.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         commands(arguments, prog_name=name)
     except (ValueError, OSError, sqlite3.Error, ModuleNotFoundError) as error:

@@ -11,7 +11,7 @@ from ..tables import open_table
 from ..tables.outputs import check_new_folder, whole_file
 from ..tuning.labelled import Columns
 from . import labelled, options
-from .console import aligned_table, counted
+from .console import aligned_table, counted, percent
 
 
 def train(
@@ -45,8 +45,8 @@ def train(
 
     typer.echo(f"Scores on {counted(trained.n_held_out, 'held-out row')}:")
     rows = [
-        [name, *map(labelled.percent, [s["macro_f"], s["acc"]])]
-        + [labelled.percent(s["per_type"][sentiment]["f"]) for sentiment in SENTIMENTS]
+        [name, *map(percent, [s["macro_f"], s["acc"]])]
+        + [percent(s["per_type"][sentiment]["f"]) for sentiment in SENTIMENTS]
         for name, s in [("before", trained.before), ("after", trained.after)]
     ]
     typer.echo(aligned_table(["", "macro-F1", "accuracy", *(f"{s} F1" for s in SENTIMENTS)], rows))

@@ -1,1 +1,1 @@
-"""The spaCy factories, one a module. spaCy finds each through an entry point."""
+"""The pipeline components, one a module. `spacy_targetsent_factories` makes them."""

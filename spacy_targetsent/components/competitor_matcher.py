@@ -1,20 +1,16 @@
 """`competitor_matcher`: find the rivals of the targets."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
-from ..knowledge.marking import mention_spans, outside
 from ..labels import COMPETITORS_KEY, TARGETS_KEY
 from ..names.finding import NameFinder
+from ..names.marking import matched_spans, mention_spans, outside, set_group
 from .json_pipe import JsonPipe
-
-
-@Language.factory("competitor_matcher", assigns=["doc.spans"], retokenizes=True)
-def make_competitor_matcher(nlp: Language, name: str) -> "CompetitorMatcher":
-    return CompetitorMatcher(name)
 
 
 class CompetitorMatcher(JsonPipe):
@@ -27,9 +23,24 @@ class CompetitorMatcher(JsonPipe):
     def add(self, name: str, aliases: Iterable[str] = ()) -> None:
         self.competitors.add(name, aliases)
 
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        competitors: list[str] | dict[str, list[str]] | None = None,
+    ) -> None:
+        """Add the list of a config's `[initialize.components]` block to the names already there.
+
+        Args:
+            competitors: A list of names, or a dict from each name to its aliases.
+        """
+        for name in competitors or ():
+            self.add(name, competitors[name] if isinstance(competitors, dict) else ())
+
     def __call__(self, doc: Doc) -> Doc:
         spans = mention_spans(doc, self.competitors.find(doc.text), "COMPETITOR")
-        doc.spans[COMPETITORS_KEY] = outside(spans, doc.spans.get(TARGETS_KEY, ()))
+        set_group(doc, COMPETITORS_KEY, outside(spans, matched_spans(doc, TARGETS_KEY)))
         return doc
 
     def get_state(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A callback with which a training config gives `target_lexicon` its files."""
+"""A callback that is named in the config of taggers that 0.1.0 and 0.2.0 saved."""
 
 from collections.abc import Callable
 

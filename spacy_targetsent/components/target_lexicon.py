@@ -1,27 +1,23 @@
 """`target_lexicon`: give each token its score in a sentiment lexicon."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
-from ..lexicon.attributes import claim_attributes, write_lexicon_scores
+from ..lexicon.attributes import claim_lexicon_score, write_lexicon_scores
 from ..lexicon.lexicon import Lexicon, layered_scores, sentiwordnet
 from ..lexicon.tokens import Tokens
 from .json_pipe import JsonPipe
-
-
-@Language.factory("target_lexicon", assigns=["token._.lexicon_score"])
-def make_target_lexicon(nlp: Language, name: str) -> "TargetLexicon":
-    return TargetLexicon(name, lang=nlp.lang)
 
 
 class TargetLexicon(JsonPipe):
     """Sets `token._.lexicon_score` from the add-on lexicon, or else from the base lexicon."""
 
     def __init__(self, name: str = "target_lexicon", *, lang: str | None = "en") -> None:
-        claim_attributes()
+        claim_lexicon_score()
         self.name = name
         self.lang = lang
         self.add_on = Lexicon()
@@ -42,6 +38,35 @@ class TargetLexicon(JsonPipe):
         """Put words in the add-on lexicon, which overrules the base."""
         added = scores if isinstance(scores, Lexicon) else Lexicon.from_scores(scores)
         self.add_on = Lexicon({**self.add_on.table, **added.table})
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        base: str | dict[str, float] | None = None,
+        add_on: str | dict[str, float] | None = None,
+        format: str = "tsv",
+    ) -> None:
+        """Take lexicons from a config's `[initialize.components]` block.
+
+        Args:
+            base: A file's path, or a dict of words and scores. It replaces the base lexicon.
+            add_on: The same, but its words join the add-on lexicon.
+            format: The format of those files, as for `Lexicon.read`.
+        """
+
+        def read(source: str | dict[str, float]) -> Lexicon:
+            return (
+                Lexicon.read(source, format)
+                if isinstance(source, str)
+                else Lexicon.from_scores(source)
+            )
+
+        if base is not None:
+            self.base = read(base)
+        if add_on is not None:
+            self.add(read(add_on))
 
     def __call__(self, doc: Doc) -> Doc:
         if not (self.base or self.add_on):

@@ -3,35 +3,29 @@
 from math import isfinite
 from typing import Any
 
-from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
+from ..attributes import claim
 from ..knowledge.marking import mentions_by_target, token_scores
 from ..knowledge.posts import Post
 from ..knowledge.scoring import Places, ScoredPost
-from ..lexicon.attributes import claim_attributes
-
-
-@Language.factory(
-    "target_scorer",
-    requires=["token._.lexicon_score", "doc.spans"],
-    assigns=["span._.on_target_score", "span._.on_target_words"],
-    default_config={"negation": True},
-)
-def make_target_scorer(nlp: Language, name: str, negation: bool) -> "TargetScorer":
-    return TargetScorer(name, negation=negation)
+from ..lexicon.attributes import claim_lexicon_score
+from ..spans import realign_groups
 
 
 class TargetScorer(Pipe):
     """Weights each token's lexicon score by its distance from the target or a competitor."""
 
     def __init__(self, name: str = "target_scorer", *, negation: bool = True) -> None:
-        claim_attributes()
+        claim_lexicon_score()
+        claim(Span, "on_target_score")
+        claim(Span, "on_target_words")
         self.name = name
         self.negation = negation
 
     def __call__(self, doc: Doc) -> Doc:
+        realign_groups(doc)
         targets = mentions_by_target(doc, self.name)
         if not targets:
             return doc

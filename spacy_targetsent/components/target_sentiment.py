@@ -6,55 +6,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import srsly
-from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
+from ..extensions import claim_extensions, set_sentiment
 from ..labels import NUMERIC_TYPES, SIGILS
 from ..neural.storage import BUNDLED_LANGUAGES, ModelFiles
-from ..spans import Offsets, add_entities, offsets_of, spans_at
+from ..spans import Offsets, add_entities, offsets_of, realign_groups, spans_at
 from .batched import BatchedPipe
 
 if TYPE_CHECKING:
     from ..neural.decoding import Reading
     from ..neural.model import SentimentModel
-
-
-@Language.factory(
-    "target_sentiment",
-    assigns=["doc.ents", *(f"span._.{name}" for name in SPAN_ATTRIBUTES)],
-    retokenizes=True,
-    default_config={
-        "find_entities": True,
-        "spans_key": None,
-        "labels": None,
-        "model": None,
-        "threads": None,
-        "scorer": {"@scorers": "targetsent.sentiment_scorer.v1"},
-    },
-    default_score_weights={"sentiment_macro_f": 1.0, "sentiment_acc": 0.0, "sentiment_span_f": 0.0},
-)
-def make_target_sentiment(
-    nlp: Language,
-    name: str,
-    find_entities: bool,
-    spans_key: str | None,
-    labels: list[str] | None,
-    model: str | None,
-    threads: int | None,
-    scorer: Callable | None,
-) -> "TargetSentiment":
-    return TargetSentiment(
-        name,
-        lang=nlp.lang,
-        find_entities=find_entities,
-        spans_key=spans_key,
-        labels=labels,
-        model=model,
-        threads=threads,
-        scorer=scorer,
-    )
 
 
 class TargetSentiment(BatchedPipe):
@@ -114,6 +77,8 @@ class TargetSentiment(BatchedPipe):
         return self.scorer(examples, predict_spans=self.predict_spans) if self.scorer else {}
 
     def _process(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            realign_groups(doc)
         if not self.find_entities:
             docs = [doc for doc in docs if self._spans_to_score(doc)]
         readings = self.open_model().read([doc.text for doc in docs], self.threads)
@@ -134,23 +99,24 @@ class TargetSentiment(BatchedPipe):
         return [*entities, *doc.spans.get(self.spans_key, ())]
 
     def _use(self, files: ModelFiles) -> "TargetSentiment":
-        # Every spaCy program imports this module, and most have no use for ONNX Runtime.
         from ..neural.model import SentimentModel
 
         self._model = SentimentModel(files)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self.open_model().files.to_dict())
+        return srsly.msgpack_dumps({} if "model" in exclude else self.open_model().files.to_dict())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "TargetSentiment":
-        return self._use(ModelFiles(**srsly.msgpack_loads(data)))
+        parts = srsly.msgpack_loads(data)
+        return self._use(ModelFiles(**parts)) if parts and "model" not in exclude else self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.open_model().files.to_folder(Path(path))
+        if "model" not in exclude:
+            self.open_model().files.to_folder(Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TargetSentiment":
-        return self._use(ModelFiles.from_folder(Path(path)))
+        return self if "model" in exclude else self._use(ModelFiles.from_folder(Path(path)))
 
 
 def _add_names(doc: Doc, reading: "Reading") -> None:

@@ -11,10 +11,10 @@ from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
+from ..extensions import claim_extensions, set_sentiment
 from ..labels import SENTIMENTS
 from ..neural.span_model import SpansInDocs
-from ..spans import Offsets, offsets_of
+from ..spans import Offsets, offsets_of, realign_groups
 from .trainable import (
     FORMAT_VERSION,
     SentimentPipe,
@@ -24,25 +24,6 @@ from .trainable import (
     split_by_doc,
     token_ranges,
 )
-
-
-@Language.factory(
-    "target_spancat",
-    assigns=[f"span._.{name}" for name in SPAN_ATTRIBUTES],
-    default_config={
-        "model": {
-            "@architectures": "targetsent.SpanSentiment.v1",
-            "tok2vec": {"@architectures": "targetsent.FrozenEncoder.v1"},
-        },
-        "spans_key": None,
-        "scorer": {"@scorers": "targetsent.sentiment_scorer.v1"},
-    },
-    default_score_weights={"sentiment_macro_f": 1.0, "sentiment_acc": 0.0},
-)
-def make_target_spancat(
-    nlp: Language, name: str, model: Model, spans_key: str | None, scorer: Callable | None
-) -> "TargetSpancat":
-    return TargetSpancat(nlp.vocab, model, name, spans_key=spans_key, scorer=scorer)
 
 
 class TargetSpancat(SentimentPipe):
@@ -114,4 +95,5 @@ class TargetSpancat(SentimentPipe):
     def _candidates(self, doc: Doc) -> list[Span]:
         if self.spans_key is None:
             return opinion_entities(doc)
+        realign_groups(doc)
         return [span for span in doc.spans.get(self.spans_key, ()) if len(span)]

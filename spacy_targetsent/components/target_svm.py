@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import srsly
-from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
+from ..attributes import register
+from ..extensions import claim_extensions, set_sentiment
 from ..knowledge.authors import AuthorHistory
 from ..knowledge.classifier import Classifier
 from ..knowledge.features import Evidence, model_probs, read_texts
@@ -18,31 +18,14 @@ from ..knowledge.marking import mentions_at, mentions_by_target, token_scores
 from ..knowledge.posts import Post
 from ..knowledge.scoring import Places, sentiment_words
 from ..labels import SENTIMENTS
-from ..lexicon.attributes import claim_attributes
+from ..lexicon.attributes import claim_lexicon_score
 from ..neural.storage import ModelFiles
-from ..spans import Offsets
+from ..spans import Offsets, realign_groups
 from .batched import BatchedPipe
 from .json_pipe import JsonPipe
 
 if TYPE_CHECKING:
     from ..neural.model import SentimentModel
-
-
-@Language.factory(
-    "target_svm",
-    requires=["token._.lexicon_score", "doc.spans"],
-    assigns=[f"span._.{name}" for name in SPAN_ATTRIBUTES],
-    default_config={
-        "author_attribute": "author",
-        "threads": None,
-        "scorer": {"@scorers": "targetsent.sentiment_scorer.v1"},
-    },
-    default_score_weights={"sentiment_macro_f": 1.0, "sentiment_acc": 0.0, "sentiment_span_f": 0.0},
-)
-def make_target_svm(
-    nlp: Language, name: str, author_attribute: str, threads: int | None, scorer: Callable | None
-) -> "TargetSVM":
-    return TargetSVM(name, author_attribute=author_attribute, threads=threads, scorer=scorer)
 
 
 class TargetSVM(BatchedPipe, JsonPipe):
@@ -60,7 +43,9 @@ class TargetSVM(BatchedPipe, JsonPipe):
         scorer: Callable | None = None,
     ) -> None:
         claim_extensions()
-        claim_attributes()
+        claim_lexicon_score()
+        # This one is the user's to set or to compute.
+        register(Doc, "author", default=None)
         self.name = name
         self.author_attribute = author_attribute
         self.threads = threads
@@ -85,6 +70,8 @@ class TargetSVM(BatchedPipe, JsonPipe):
         return self.scorer(examples, predict_spans=self.predict_spans) if self.scorer else {}
 
     def _process(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            realign_groups(doc)
         found = [mentions_by_target(doc, self.name).get(self.target) for doc in docs]
         groups = [mentions for mentions in found if mentions]
         predictions = self._predict([group[0].doc for group in groups], [[g] for g in groups])
@@ -101,7 +88,12 @@ class TargetSVM(BatchedPipe, JsonPipe):
                 "`targetsent adapt POSTS --target NAME --output DIR`, and load that."
             )
         predictions = []
-        readings = read_texts(self.model, [doc.text for doc in docs], self.threads)
+        model = self.model if self.classifier.needs_model else None
+        if self.classifier.needs_model and model is None:
+            raise ValueError(
+                f'{self.name} needs its model. Save and load it without exclude=["model"].'
+            )
+        readings = read_texts(model, [doc.text for doc in docs], self.threads)
         for doc, groups, reading in zip(docs, targets, readings, strict=True):
             post = Post.from_doc(doc)
             scores = token_scores(doc)
@@ -126,27 +118,28 @@ class TargetSVM(BatchedPipe, JsonPipe):
         self.authors = AuthorHistory(state["authors"])
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        model = self.model and self.model.files.to_dict()
-        return srsly.msgpack_dumps({"state": self.to_json(), "model": model})
+        model = self.model.files.to_dict() if self.model and "model" not in exclude else None
+        return srsly.msgpack_dumps({"state": self._dump_state(exclude), "model": model})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "TargetSVM":
         parts = srsly.msgpack_loads(data)
-        return self.from_json(parts["state"])._open_model(lambda: ModelFiles(**parts["model"]))
+        self._load_state(parts["state"], exclude)
+        if parts["model"] and "model" not in exclude:
+            self._use(ModelFiles(**parts["model"]))
+        return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        super().to_disk(path)
-        if self.model:
+        super().to_disk(path, exclude=exclude)
+        if self.model and "model" not in exclude:
             self.model.files.to_folder(Path(path, "model"))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TargetSVM":
-        return (
-            super().from_disk(path)._open_model(lambda: ModelFiles.from_folder(Path(path, "model")))
-        )
-
-    def _open_model(self, read_files: Callable[[], ModelFiles]) -> "TargetSVM":
-        self.model = None
-        if self.classifier and self.classifier.needs_model:
-            from ..neural.model import SentimentModel
-
-            self.model = SentimentModel(read_files())
+        super().from_disk(path, exclude=exclude)
+        if self.classifier and self.classifier.needs_model and "model" not in exclude:
+            self._use(ModelFiles.from_folder(Path(path, "model")))
         return self
+
+    def _use(self, files: ModelFiles) -> None:
+        from ..neural.model import SentimentModel
+
+        self.model = SentimentModel(files)

@@ -19,7 +19,7 @@ from ..crf.fields import NO_SENTIMENT
 from ..crf.model import Sample, feature_weights, wants_features
 from ..crf.resources import Resources, read_word_lists
 from ..crf.strategies import Crf, Mention, Objective, Scores, Strategy
-from ..extensions import SPAN_ATTRIBUTES, claim_extensions, set_sentiment
+from ..extensions import claim_extensions, set_sentiment
 from ..labels import GOLD_KEY, NEUTRAL, SENTIMENTS
 from ..scores.metrics import span_scores
 from ..spans import Offsets, add_entities, offsets_of
@@ -42,47 +42,6 @@ CLASSES = {"sentiment": SENTIMENTS, "subjectivity": (NEUTRAL, SUBJECTIVE)}
 _VOLITIONAL_TYPES = frozenset({VOLITIONAL, "PERSON", "PER", "ORG", "ORGANIZATION"})
 
 _crf = cache(Crf)
-
-
-@Language.factory(
-    "target_tagger",
-    assigns=["doc.ents", *(f"span._.{name}" for name in SPAN_ATTRIBUTES)],
-    default_config={
-        "model": {"@architectures": "targetsent.TaggerScores.v1"},
-        "strategy": "pipe",
-        "task": "sentiment",
-        "typed": False,
-        "skip_chains": True,
-        "objective": "likelihood",
-        "entity_bias": 0.5,
-        "scorer": {"@scorers": "targetsent.sentiment_scorer.v1"},
-    },
-    default_score_weights={"sentiment_span_f": 1.0, "target_span_f": 0.0, "sentiment_macro_f": 0.0},
-)
-def make_target_tagger(
-    nlp: Language,
-    name: str,
-    model: Model,
-    strategy: Strategy,
-    task: Task,
-    typed: bool,
-    skip_chains: bool,
-    objective: Objective,
-    entity_bias: float,
-    scorer: Callable | None,
-) -> "TargetTagger":
-    return TargetTagger(
-        nlp.vocab,
-        model,
-        name,
-        strategy=strategy,
-        task=task,
-        typed=typed,
-        skip_chains=skip_chains,
-        objective=objective,
-        entity_bias=entity_bias,
-        scorer=scorer,
-    )
 
 
 class TargetTagger(SentimentPipe):

@@ -11,6 +11,7 @@ from spacy.training import Example, validate_examples
 from thinc.api import Optimizer, set_dropout_rate
 
 from ..labels import GOLD_KEY, NUMERIC_TYPES, SENTIMENTS
+from ..saving import check_format
 from ..spans import Offsets
 
 FORMAT_VERSION = 1
@@ -48,20 +49,13 @@ class SentimentPipe(TrainablePipe):
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SentimentPipe":
         super().from_bytes(data, exclude=[*exclude, "vocab", "model"])
-        self._check_format()
+        check_format(f"The saved {self.name}", self.cfg["format"], FORMAT_VERSION)
         return super().from_bytes(data, exclude=exclude)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SentimentPipe":
         super().from_disk(path, exclude=[*exclude, "vocab", "model"])
-        self._check_format()
+        check_format(f"The saved {self.name}", self.cfg["format"], FORMAT_VERSION)
         return super().from_disk(path, exclude=exclude)
-
-    def _check_format(self) -> None:
-        if self.cfg["format"] != FORMAT_VERSION:
-            raise ValueError(
-                f"{self.name} was saved in format {self.cfg['format']!r}, and this release reads "
-                f"format {FORMAT_VERSION}. If a later release saved it, upgrade spacy-targetsent."
-            )
 
 
 def opinion_entities(doc: Doc) -> list[Span]:

@@ -11,6 +11,7 @@ import numpy as np
 import srsly
 from spacy.tokens import Doc
 
+from ..saving import check_format
 from ..text import URL
 from .clusters import brown_paths
 from .syllables import VOWELS, Syllabifier, without_accents
@@ -36,11 +37,9 @@ class Resources(NamedTuple):
     @classmethod
     def from_disk(cls, path: Path) -> "Resources":
         content = srsly.read_json(path)
-        if not isinstance(content, dict) or content.pop("format", None) != FORMAT_VERSION:
-            raise ValueError(
-                f"{path} is not a file of format {FORMAT_VERSION} from `targetsent induce`. "
-                "If a later release wrote it, upgrade spacy-targetsent."
-            )
+        if not isinstance(content, dict) or "format" not in content:
+            raise ValueError(f"{path} is not a file from `targetsent induce`.")
+        check_format(str(path), content.pop("format"), FORMAT_VERSION)
         return cls(**content)
 
     @classmethod

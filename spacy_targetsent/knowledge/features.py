@@ -7,6 +7,7 @@ import numpy as np
 from spacy.tokens import Span
 
 from ..labels import SENTIMENTS
+from ..scores.metrics import pool_mentions
 from ..spans import offsets_of
 from .posts import Post
 from .scoring import SentimentWord
@@ -33,7 +34,8 @@ def read_texts(
 
 
 def model_probs(reading: "Reading | None", mentions: Iterable[Span]) -> np.ndarray | None:
-    return reading.sentiment(offsets_of(mentions)).mean(0) if reading else None
+    offsets = offsets_of(mentions)
+    return pool_mentions(reading.sentiment(offsets), [len(offsets)])[0] if reading else None
 
 
 def extract_features(evidence: Evidence, groups: Collection[str]) -> dict[str, float]:

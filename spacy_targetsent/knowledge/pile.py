@@ -11,12 +11,13 @@ import numpy as np
 from spacy.language import Language
 from spacy.util import minibatch
 
+from ..copies import post_key
 from ..labels import NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS, TARGETS_KEY
 from ..names.finding import NameFinder
 from ..text import normalise
 from .authors import AuthorHistory
 from .features import model_probs, read_texts
-from .posts import Post, content_key, has_url, is_retweet
+from .posts import Post, has_url, is_retweet
 from .recipe import Recipe
 
 if TYPE_CHECKING:
@@ -126,7 +127,7 @@ def distinct(posts: Iterable[RawPost], recipe: Recipe) -> list[RawPost]:
     chosen: dict[str, RawPost] = {}
     for post in sorted(posts, key=lambda post: (is_retweet(post.text), has_url(post.text))):
         if not (recipe.drop_retweets and is_retweet(post.text)):
-            chosen.setdefault(content_key(post.text), post)
+            chosen.setdefault(post_key(post.text), post)
     return list(chosen.values())
 
 
@@ -146,11 +147,11 @@ def vader_label(parsed: Parsed, threshold: float = Recipe.vader_threshold) -> st
 
 def _history(naming: Iterable[RawPost], samples: Iterable[Sample], recipe: Recipe) -> AuthorHistory:
     # A copy was not parsed, but it still tells of its own author.
-    labels = {content_key(sample.raw.text): sample.label for sample in samples}
+    labels = {post_key(sample.raw.text): sample.label for sample in samples}
     authors = AuthorHistory()
     for post in naming:
         if post.author and not (recipe.drop_retweets and is_retweet(post.text)):
-            authors.add(post.author, post.text, labels[content_key(post.text)])
+            authors.add(post.author, post.text, labels[post_key(post.text)])
     return authors
 
 

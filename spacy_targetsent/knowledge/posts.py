@@ -13,7 +13,6 @@ from ..text import URL
 
 _URL = re.compile(URL)
 _RETWEET = re.compile(r"\bRT:? ?@\w")
-_NOT_CONTENT = re.compile(rf"{URL}|@\w+|\bRT\b|[\s.,:;\"…]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,8 +66,3 @@ def has_url(text: str) -> bool:
 
 def is_retweet(text: str) -> bool:
     return bool(_RETWEET.search(text))
-
-
-def content_key(text: str) -> str:
-    """Equal for copies of a post: it ignores case, links, handles, "RT" and plain punctuation."""
-    return _NOT_CONTENT.sub("", text).casefold()

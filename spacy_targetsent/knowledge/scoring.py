@@ -8,6 +8,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..labels import COMPETITORS_KEY, NEGATIVE, NEUTRAL, POSITIVE, RELATED_KEY
+from ..names.marking import matched_spans
 from .posts import Post
 
 _NEGATION_REACH = 3
@@ -30,8 +31,8 @@ class Places(NamedTuple):
     @classmethod
     def from_doc(cls, doc: Doc, mentions: Sequence[Span]) -> "Places":
         """For the mentions of one target, in a Doc that the matchers have seen."""
-        related = [span for span in doc.spans.get(RELATED_KEY, ()) if span.id == mentions[0].id]
-        groups = (mentions, related, doc.spans.get(COMPETITORS_KEY, ()))
+        related = [span for span in matched_spans(doc, RELATED_KEY) if span.id == mentions[0].id]
+        groups = (mentions, related, matched_spans(doc, COMPETITORS_KEY))
         return cls.of(*([range(span.start, span.end) for span in group] for group in groups))
 
 

@@ -5,16 +5,13 @@ from collections.abc import Hashable, Sequence, Set
 from typing import Any
 
 import numpy as np
+from spacy.scorer import PRFScore
 
 from ..labels import SENTIMENTS
 
 
 def precision_recall_f(n_right: int, n_predicted: int, n_gold: int) -> dict[str, float]:
-    return {
-        "p": n_right / n_predicted if n_predicted else 0.0,
-        "r": n_right / n_gold if n_gold else 0.0,
-        "f": 2 * n_right / (n_predicted + n_gold) if n_right else 0.0,
-    }
+    return PRFScore(tp=n_right, fp=n_predicted - n_right, fn=n_gold - n_right).to_dict()
 
 
 def label_scores(
@@ -54,3 +51,14 @@ def calibration_error(gold: Sequence[str], probabilities: np.ndarray, n_bins: in
 
 def most_likely(probabilities: np.ndarray) -> list[str]:
     return [SENTIMENTS[i] for i in probabilities.argmax(1).tolist()]
+
+
+def pool_mentions(probabilities: np.ndarray, counts: Sequence[int]) -> np.ndarray:
+    """Each target's probabilities: the mean over its mentions, which are consecutive rows.
+
+    `counts` has each target's number of mentions, at least 1.
+    """
+    if not len(counts):
+        return np.empty((0, probabilities.shape[-1]))
+    firsts = np.cumsum(counts) - counts
+    return np.add.reduceat(probabilities, firsts) / np.array(counts, probabilities.dtype)[:, None]

@@ -1,6 +1,7 @@
 """Scores for Docs with gold sentiment; this is what `nlp.evaluate` reports."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from spacy.util import minibatch, registry
 from ..extensions import scored_spans
 from ..labels import GOLD_KEY, SENTIMENTS
 from ..spans import Offsets, offsets_of
-from .metrics import label_scores, most_likely, span_scores
+from .metrics import label_scores, most_likely, pool_mentions, span_scores
 
 # For each Doc, the probabilities (spans, 3) at the given character offsets.
 PredictSpans = Callable[[Sequence[Doc], Sequence[Sequence[Offsets]]], Sequence[np.ndarray]]
@@ -61,8 +62,8 @@ def pool_targets(gold: Sequence[Span], probabilities: np.ndarray) -> tuple[list[
                 f"doc.spans[{GOLD_KEY!r}] must be {', '.join(SENTIMENTS)}."
             )
         rows.setdefault((span.id_ or row, span.label_), []).append(row)
-    pooled = np.array([probabilities[mentions].mean(0) for mentions in rows.values()])
-    return [label for _, label in rows], pooled.reshape(-1, len(SENTIMENTS))
+    by_target = probabilities.reshape(-1, len(SENTIMENTS))[list(chain(*rows.values()))]
+    return [label for _, label in rows], pool_mentions(by_target, list(map(len, rows.values())))
 
 
 def span_sentiment_scores(

@@ -14,7 +14,7 @@ from ..analysis.pipelines import sentiment_component
 from ..corpora.records import LabelledText
 from ..labels import SENTIMENTS
 from ..neural.refit import Head, refit, target_vectors, with_head
-from ..scores.metrics import label_scores, most_likely
+from ..scores.metrics import label_scores, most_likely, pool_mentions
 
 SPANS_KEY = "sc"
 MIN_TEXTS = 10
@@ -80,12 +80,12 @@ def score_pipeline(nlp: Language, texts: Sequence[LabelledText]) -> dict[str, An
     component = sentiment_component(nlp)
     earlier = {name for name, _ in takewhile(lambda item: item[1] is not component, nlp.pipeline)}
     rest = [name for name in nlp.pipe_names if name not in earlier]
-    gold, pooled = [], []
+    gold, predicted = [], []
     for batch in minibatch(texts, 256):
         docs = list(nlp.pipe([text.text for text in batch], disable=rest))
         offsets = [[m for target in text.targets for m in target.mentions] for text in batch]
-        rows = iter(np.concatenate(component.predict_spans(docs, offsets)))
-        for target in (target for text in batch for target in text.targets):
-            gold.append(target.sentiment)
-            pooled.append(np.mean([next(rows) for _ in target.mentions], 0))
-    return label_scores(gold, most_likely(np.array(pooled)))
+        rows = np.concatenate(component.predict_spans(docs, offsets))
+        targets = [target for text in batch for target in text.targets]
+        gold += [target.sentiment for target in targets]
+        predicted += most_likely(pool_mentions(rows, [len(target.mentions) for target in targets]))
+    return label_scores(gold, predicted)
