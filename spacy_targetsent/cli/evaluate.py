@@ -39,7 +39,6 @@ def evaluate(
     if as_json:
         typer.echo(json.dumps(scores))
         return
-    percent = percent
     typer.echo(f"Macro-F1 {percent(scores['macro_f'])}, accuracy {percent(scores['acc'])}")
     header = ["label", "precision", "recall", "F1", *(f"called {name}" for name in SENTIMENTS)]
     rows = [
