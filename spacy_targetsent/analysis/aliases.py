@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from ..tables import Format, open_table
-from ..tables.columns import is_name_for
+from ..tables.headings import is_name_for
 
 # A quoted name may hold a separator: "Apple, Inc.".
 _NAME = re.compile(r'\s*"([^"]+)"|([^,;\t]+)')
@@ -16,7 +16,7 @@ def read_aliases(path: Path) -> dict[str, list[str]]:
     """Each line is a target's name and then its aliases; a JSON file maps names to lists."""
     with open_table(path, file_format=Format.TEXT) as table:
         rows = [[str(cell) for cell in row.values.values() if cell is not None] for row in table]
-        if not table.kind.startswith("plain text"):
+        if table.columns != ["text"]:
             rows.insert(0, table.columns)
         elif path.suffix.lower() == ".json":
             rows = _json_rows(path, "\n".join(line for (line,) in rows))

@@ -5,7 +5,6 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,9 +12,10 @@ from spacy.tokens import Doc, Span
 
 from ..about import __version__
 from ..extensions import scored_spans, set_sentiment, summarise_target
-from ..labels import SENTIMENTS, TARGETS_KEY
+from ..labels import TARGETS_KEY
 from ..names.grouping import group_mentions
 from ..spans import offsets_of
+from .columns import Per
 from .pipelines import PipelineSettings, known_as, sentiment_component
 
 Result = dict[str, Any]
@@ -25,55 +25,15 @@ _MAX_BATCH_TEXTS = 1000
 _MAX_BATCH_CHARACTERS = 500_000
 
 
-class Post(NamedTuple):
+class TextToScore(NamedTuple):
     text: str
     author: str = ""
 
 
-class Per(str, Enum):
-    """What a result row stands for."""
-
-    MENTION = "mention"
-    TARGET = "target"
-
-
-_SHARED_COLUMNS = {
-    "target": str,
-    "mention": str,
-    "entity_type": str,
-    "start": int,
-    "end": int,
-    "sentiment": str,
-    "score": float,
-}
-RESULT_COLUMNS: dict[Per, dict[str, type]] = {
-    Per.MENTION: {**_SHARED_COLUMNS, "confidence": float},
-    Per.TARGET: {**_SHARED_COLUMNS, **{f"n_{label}": int for label in SENTIMENTS}},
-}
-
-
-def carried_names(columns: Sequence[Any], per: Per) -> list[Any]:
-    """The input's column names in the output: those that clash with ours get a prefix."""
-    ours = {"row", *RESULT_COLUMNS[per]}
-    taken = {str(column).lower() for column in columns} | ours
-    names = []
-    for name in columns:
-        # Spark and spreadsheets do not tell "Score" from "score".
-        if str(name).lower() in ours:
-            while name.lower() in taken:
-                name = f"input_{name}"
-            taken.add(name.lower())
-        names.append(name)
-    return names
-
-
 class Analyser:
-    """Scores each distinct text once, and keeps the results on disk so that memory stays flat.
+    """Scores each distinct text once, and keeps the results on disk so that memory stays flat."""
 
-    With `store` they are kept in that file, where a later run with the same pipeline finds them.
-    """
-
-    def __init__(self, settings: PipelineSettings, per: Per, store: Path | None = None) -> None:
+    def __init__(self, settings: PipelineSettings, per: Per) -> None:
         self.nlp = settings.build()
         self.per = per
         self._is_warm = False
@@ -82,14 +42,18 @@ class Analyser:
         has_authors = hasattr(component, "authors") and component.authors.labels
         self.author_attribute: str | None = component.author_attribute if has_authors else None
         self.named = {known_as(self.nlp, name) for name, _ in settings.targets}
-        identity = hashlib.sha256(repr((__version__, settings.targets, per.value)).encode())
-        if store is not None:
-            identity.update(self.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"]))
-            store.parent.mkdir(exist_ok=True)
-        self._identity = identity.digest()
+        identity = repr((__version__, settings.targets, per.value)).encode()
+        self._identity = hashlib.sha256(identity).digest()
         # SQLite takes the empty name for a temporary file.
-        self._store = sqlite3.connect(store or "", check_same_thread=False)
-        self._store.execute("CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, rows)")
+        self._store = _open_store("")
+
+    def keep_results_in(self, path: Path) -> "Analyser":
+        """From now on use a file in which a later run with the same pipeline finds the results."""
+        pipeline = self.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"])
+        self._identity = hashlib.sha256(self._identity + pipeline).digest()
+        self._store.close()
+        self._store = _open_store(path)
+        return self
 
     def close(self) -> None:
         self._store.close()
@@ -99,13 +63,13 @@ class Analyser:
             return f"has a text of over {self.nlp.max_length:,} characters"
         return None
 
-    def results(self, posts: Sequence[Post]) -> list[list[Result]]:
+    def results(self, posts: Sequence[TextToScore]) -> list[list[Result]]:
         """Each post's result rows."""
         if self.author_attribute is None:
-            posts = [Post(post.text) for post in posts]
+            posts = [TextToScore(post.text) for post in posts]
         keys = [hashlib.sha256(self._identity + ascii(post).encode()).digest() for post in posts]
         known: dict[bytes, list[Result]] = {}
-        new: dict[bytes, Post] = {}
+        new: dict[bytes, TextToScore] = {}
         for key, post in dict(zip(keys, posts, strict=True)).items():
             stored = self._store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()
             if stored:
@@ -120,7 +84,7 @@ class Analyser:
             known.update(scored)
         return [known[key] for key in keys]
 
-    def _score(self, posts: list[Post]) -> list[list[Result]]:
+    def _score(self, posts: list[TextToScore]) -> list[list[Result]]:
         # Otherwise spaCy keeps every word that it has seen, and posts never run out of new ones.
         # The first batch stays outside the zone, where it fills the tokenizer's cache.
         zone = self.nlp.memory_zone() if self._is_warm else nullcontext()
@@ -130,7 +94,7 @@ class Analyser:
             found = self._named_spans(docs) if self.named else map(scored_spans, docs)
             return [self._rows(spans) for spans in found]
 
-    def _make_doc(self, post: Post) -> Doc:
+    def _make_doc(self, post: TextToScore) -> Doc:
         doc = self.nlp.make_doc(post.text)
         if self.author_attribute and post.author:
             doc._.set(self.author_attribute, post.author)
@@ -156,6 +120,12 @@ class Analyser:
         return sorted(rows, key=lambda row: row["start"])
 
 
+def _open_store(path: Path | str) -> sqlite3.Connection:
+    store = sqlite3.connect(path, check_same_thread=False)
+    store.execute("CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, rows)")
+    return store
+
+
 def batches(items: Iterable[T], n_characters: Callable[[T], int]) -> Iterator[list[T]]:
     """Batches that are small in memory, whether the texts are tweets or books."""
     batch: list[T] = []
@@ -168,10 +138,6 @@ def batches(items: Iterable[T], n_characters: Callable[[T], int]) -> Iterator[li
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def text_of(cell: Any) -> str:
-    return "" if cell is None else str(cell)
 
 
 def _place(name: str, span: Span) -> Result:

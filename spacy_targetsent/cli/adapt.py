@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from ..analysis.analyser import text_of
 from ..knowledge.list_files import read_terms, strongest_words
 from ..knowledge.pile import RawPost, distinct, split_by_name
 from ..knowledge.recipe import RECIPES, Recipe
@@ -15,7 +14,7 @@ from ..knowledge.relatedness import is_general
 from ..labels import NEUTRAL, SENTIMENTS
 from ..lexicon.lexicon import FORMATS, Lexicon
 from ..names.finding import NameFinder
-from ..tables import Table, open_table
+from ..tables import Table, open_table, text_of
 from ..tables.dates import parse_dates
 from ..tables.outputs import check_new_folder, whole_file
 from . import options

@@ -1,27 +1,33 @@
 """`targetsent analyze`."""
 
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..analysis.aliases import read_aliases
-from ..analysis.analyser import Per
-from ..analysis.files import Account, analyse_table, resume_folder
+from ..analysis.columns import Per
+from ..analysis.files import analyse_sources
 from ..analysis.pipelines import PipelineSettings
+from ..analysis.sources import holds_results, sources_of
 from ..analysis.tally import Tally
 from ..labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE
 from ..tables import open_table
-from ..tables.outputs import check_output
+from ..tables.folders import files_in
+from ..tables.outputs import check_output, resume_folder
 from . import options
-from .console import aligned_table, counted, number_ranges, printable, progress_bar
+from .accounts import tell, tell_rows, tell_sources, tell_why_no_target
+from .console import aligned_table, counted, progress_bar
 
 _SUMMARY_TARGETS = 20
 
 
 def analyze(
     posts: Annotated[
-        Path, typer.Argument(help="CSV, XLSX, Parquet, JSON, JSON Lines or text; - for stdin.")
+        list[Path],
+        typer.Argument(help="Files or folders of CSV, XLSX, Parquet, JSON or text; - for stdin."),
     ],
     output: Annotated[
         Path | None,
@@ -38,44 +44,64 @@ def analyze(
     ] = Per.MENTION,
     lang: options.Lang = "en",
     pipeline: options.Pipeline = None,
-    text_column: options.TextColumn = None,
+    text_column: options.TextColumns = None,
     author_column: options.AuthorColumn = None,
     file_format: options.FileFormat = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    header: options.Header = None,
+    documents: Annotated[
+        bool, typer.Option("--documents", help="Read each .txt file as one text, not by lines.")
+    ] = False,
     threads: options.Threads = None,
 ) -> None:
-    """Find the sentiment toward each name in a file of posts.
+    """Find the sentiment toward each name in files of posts.
 
     Without --output, print a summary for each target. A run that was stopped carries on
     from where it was when you repeat the command.
     """
+    paths, passed_over = files_in(posts, ignored=[aliases] if aliases else [])
     if output:
-        check_output(output, [posts, aliases])
+        check_output(output, [*posts, aliases])
     known = read_aliases(aliases) if aliases else {}
     spellings = {name.casefold(): name for name in known}
     chosen = [spellings.get(name.casefold(), name) for name in target or known]
     settings = PipelineSettings.of(lang, {n: known.get(n, ()) for n in chosen}, pipeline, threads)
-    with open_table(posts, file_format=file_format, encoding=encoding, sheet=sheet) as table:
-        column = table.require_column("text", text_column)
+    with ExitStack() as cleanup, progress_bar("Analysing") as show:
+        reading = partial(
+            open_table,
+            file_format=file_format,
+            encoding=encoding,
+            sheet=sheet,
+            header=header,
+            documents=documents,
+        )
+        tables = {path: cleanup.enter_context(reading(path)) for path in paths}
+        # A folder of exports often holds the results of an earlier run.
+        earlier = [path for path in paths if path not in posts and holds_results(tables[path])]
+        inputs = [table for path, table in tables.items() if path not in earlier]
+        if output:
+            check_output(output, set(paths) - set(earlier))
+        if not inputs:
+            raise ValueError(f"{posts[0]} holds only results of analyze. Give them to report.")
+        sources = sources_of(inputs, text_column or (), author_column)
         if output and resume_folder(output).exists():
-            _tell(f"Resuming from {resume_folder(output)}.")
-        with progress_bar("Analysing") as show:
-            account = analyse_table(
-                table,
-                column,
-                settings,
-                author_column=table.find_column("author", author_column),
-                per=per,
-                output=output,
-                on_progress=lambda so_far: show(so_far.n_read, so_far.n_rows),
-            )
+            tell(f"Resuming from {resume_folder(output)}.")
+        account = analyse_sources(
+            sources,
+            settings,
+            per=per,
+            output=output,
+            on_progress=lambda so_far: show(so_far.n_read, so_far.n_rows),
+        )
     if output is None and account.n_results:
         typer.echo(_summary(account.tally))
-    _tell(f"{table.name} ({table.kind}): texts are from the column {column!r}.")
-    _tell_account(account, output)
+    tell_sources(sources, [*passed_over, *earlier])
+    tell_rows(account, sources, output)
     if missing := sorted(account.never_named):
-        _tell(f"No text names {', '.join(missing)}. Check the spelling, or give --aliases.")
+        tell(f"No text names {', '.join(missing)}. Check the spelling, or give --aliases.")
+    elif not account.n_results:
+        tell_why_no_target(sources[0], lang)
 
 
 def _summary(tally: Tally) -> str:
@@ -91,19 +117,3 @@ def _summary(tally: Tally) -> str:
     )
     n_more = n_targets - len(ranking)
     return table + (f"\nand {counted(n_more, 'rarer target')}; --output has all." if n_more else "")
-
-
-def _tell_account(account: Account, output: Path | None) -> None:
-    n_with_targets = account.n_read - account.n_without_targets - account.n_refused
-    _tell(
-        f"Read {counted(account.n_read, 'row')}: {n_with_targets:,} with targets, "
-        f"{account.n_without_targets:,} without targets, {account.n_refused:,} refused."
-    )
-    for cause, numbers in account.refused.items():
-        _tell(f"Refused because it {cause}: row {number_ranges(numbers)} (data rows, from 0).")
-    if output:
-        _tell(f"Wrote {counted(account.n_results, 'row')} to {output}.")
-
-
-def _tell(message: str) -> None:
-    typer.echo(printable(message), err=True)

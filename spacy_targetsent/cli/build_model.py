@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..analysis.analyser import text_of
 from ..corpora.catalogue import CORPORA, read_split
 from ..neural.storage import BUNDLED_FOLDER, BUNDLED_LANGUAGES, ModelFiles
-from ..tables import open_table
+from ..tables import open_table, text_of
 from ..tables.outputs import check_new_folder
 from ..training.recipe import Recipe
 from . import options

@@ -6,10 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ..analysis.analyser import text_of
 from ..crf import resources
 from ..crf.syllables import VOWELS
-from ..tables import open_table
+from ..tables import open_table, text_of
 from ..tables.outputs import check_output, whole_file
 from . import options
 from .console import counted

@@ -13,6 +13,10 @@ def _column(role: str) -> typer.models.OptionInfo:
 
 
 TextColumn = Annotated[str | None, _column("text")]
+TextColumns = Annotated[
+    list[str] | None,
+    typer.Option(help="The text's column, by name or by number from 1. Can be repeated."),
+]
 DateColumn = Annotated[str | None, _column("date")]
 AuthorColumn = Annotated[str | None, _column("author")]
 IdColumn = Annotated[str | None, _column("id")]
@@ -20,8 +24,14 @@ IdColumn = Annotated[str | None, _column("id")]
 FileFormat = Annotated[
     Format | None, typer.Option("--format", help="How to read the file, if its name misleads.")
 ]
-Encoding = Annotated[str | None, typer.Option(help="For other than UTF-8, UTF-16 or Windows-1252.")]
-Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook that has several.")]
+Encoding = Annotated[str | None, typer.Option(help="The encoding, if it is not recognised.")]
+Sheet = Annotated[
+    str | None, typer.Option(help="One of a workbook's sheets or an archive's files.")
+]
+Header = Annotated[
+    bool | None,
+    typer.Option("--header/--no-header", help="Whether the first row names the columns."),
+]
 DayFirst = Annotated[
     bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")
 ]

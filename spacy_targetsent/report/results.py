@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ..analysis.analyser import RESULT_COLUMNS, Per, text_of
+from ..analysis.columns import OUR_COLUMNS as _OURS
 from ..labels import MIXED, SENTIMENTS
-from ..tables import Row, Table
-from ..tables.columns import choose_column
+from ..tables import Row, Table, text_of
 from ..tables.writers import restore
 
 _NEEDED = ("row", "target", "start", "end", "sentiment", "score")
-_OURS = {"row", *RESULT_COLUMNS[Per.MENTION], *RESULT_COLUMNS[Per.TARGET]}
 _LABELS = {*SENTIMENTS, MIXED}
 
 
@@ -43,10 +41,10 @@ class ResultFile:
                 f"{self.table.name} is not a result of `targetsent analyze`: it has no column "
                 f"{missing[0]!r}. Run `targetsent analyze POSTS --output RESULTS.csv` first."
             )
-        self._is_csv = self.table.kind.startswith("CSV")
+        self._is_csv = self.table.is_delimited
         carried = [column for column in self.table.columns if column.lower() not in _OURS]
         for role in ("text", "date", "author", "id"):
-            setattr(self, role, choose_column(role, carried, getattr(self, role)))
+            setattr(self, role, self.table.without(_OURS).find_column(role, getattr(self, role)))
         self.text = self._column_with_mention([self.text, *carried] if self.text else carried)
 
     def __iter__(self) -> Iterator[Post]:

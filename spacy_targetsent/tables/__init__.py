@@ -1,6 +1,7 @@
-"""The one reader of users' files, whatever their format."""
+"""Reading and writing users' files, whatever their format."""
 
+from .cells import text_of
 from .opening import Format, open_table
 from .table import Row, Table
 
-__all__ = ["Format", "Row", "Table", "open_table"]
+__all__ = ["Format", "Row", "Table", "open_table", "text_of"]

@@ -1,93 +1,95 @@
-"""Which column holds the text, the date, and so on, judged by its name."""
+"""Which column holds the date, the author and so on, judged by its name and its content."""
 
-import re
 from collections.abc import Sequence
-from functools import lru_cache
+
+from .cells import CellKind
+from .dates import parse_date
+from .headings import is_foreign, path_of, rank_for, words_of
+from .sample import ColumnSample, Sample
+
+_MAX_LISTED = 40
 
 
-def _names(words: str) -> tuple[str, ...]:
-    return tuple(words.split())
-
-
-# For each role, groups of names from the surest down. Names in one group are equally likely,
-# so a table with two of them is ambiguous.
-_NAMES = {
-    "text": (
-        _names("fulltext"),
-        _names("text texto"),
-        _names("tweettext reviewtext posttext commenttext messagetext reviewbody rawcontent"),
-        _names(
-            "tweet tweets content body message review reviews comment comments post posts "
-            "sentence feedback selftext caption tuit contenido mensaje comentario reseña opinión"
-        ),
-        _names("headline title titular"),
-    ),
-    "date": (
-        _names("createdat created tweetcreated createdutc"),
-        _names("date fecha datetime postdate postedat publishedat published posted reviewdate"),
-        _names("timestamp timestampms"),
-    ),
-    "author": (
-        _names("screenname userscreenname authorusername userusername"),
-        _names("author autor username handle"),
-        _names("user usuario authorname reviewer"),
-        _names("authorid userid"),
-        _names("name"),
-    ),
-    "id": (_names("idstr"), _names("tweetid postid statusid reviewid commentid"), _names("id")),
-    "target": (_names("target objetivo"), _names("entity aspect entidad"), _names("brand marca")),
-    "sentiment": (_names("sentiment sentimiento"), _names("label polarity etiqueta polaridad")),
-    "start": (_names("start startchar"), _names("from begin inicio")),
-    "end": (_names("end endchar"), _names("to fin")),
-}
-# Failing those, a longer name that ends in one of these words: "Customer comment", "data.text".
-_LAST_WORDS = {
-    "text": {"text", "tweet", "content", "body", "message", "review", "comment", "feedback"},
-    "date": {"date", "created", "timestamp"},
-    "sentiment": {"sentiment"},
-}
-
-
-def candidates_for(role: str, columns: Sequence[str]) -> list[str]:
-    """The columns likeliest to have the role. It is obvious if there is exactly one."""
-    for group in _NAMES[role]:
-        if found := [column for column in columns if "".join(_words(column)) in group]:
-            return found
-    endings = _LAST_WORDS.get(role, set())
-    return [column for column in columns if _ends_in(_words(column), endings)]
-
-
-def is_name_for(role: str, cell: str) -> bool:
-    """Whether a cell is one of the usual names of that column, and so probably in a header."""
-    return len(cell) < 40 and any("".join(_words(cell)) in group for group in _NAMES[role])
-
-
-def is_column_name(cell: str) -> bool:
-    return any(is_name_for(role, cell) for role in _NAMES)
-
-
-def choose_column(role: str, columns: Sequence[str], given: str | None) -> str | None:
-    """The column that the user named, in any letter case, or else the obvious one, if any."""
-    if given is None:
-        found = candidates_for(role, columns)
-    elif given in columns:
-        found = [given]
-    else:
-        found = [column for column in columns if _words(column) == _words(given)]
-        if len(found) != 1:
-            raise ValueError(f"There is no column {given!r}. {list_columns(columns)}")
+def named_column(given: str, columns: Sequence[str]) -> str | None:
+    """The column that a user means: by its name in any letter case, or its number from 1."""
+    if given in columns:
+        return given
+    found = [column for column in columns if words_of(column) == words_of(given)]
+    if not found and given.isdecimal() and 1 <= int(given) <= len(columns):
+        return columns[int(given) - 1]
     return found[0] if len(found) == 1 else None
 
 
+def require_named(given: str, columns: Sequence[str]) -> str:
+    if (column := named_column(given, columns)) is None:
+        raise ValueError(f"There is no column {given!r}. {list_columns(columns)}")
+    return column
+
+
 def list_columns(columns: Sequence[str]) -> str:
-    shown = ", ".join(repr(column[:40]) for column in columns[:40])
-    return f"The columns are {shown}{', …' if len(columns) > 40 else '.'}"
+    shown = ", ".join(repr(column[:40]) for column in columns[:_MAX_LISTED])
+    return f"The columns are {shown}{', …' if len(columns) > _MAX_LISTED else '.'}"
 
 
-def _ends_in(words: Sequence[str], endings: set[str]) -> bool:
-    return 1 < len(words) <= 3 and words[-1] in endings and words[0] not in ("is", "has", "n")
+def obvious_column(role: str, sample: Sample, text: str = "") -> str | None:
+    """The column for any role but the text's, if one stands out. `text` is the text's column."""
+    others = [each for each in sample if each.name != text]
+    if role in ("date", "author", "id"):
+        return _best_for_post(role, others, text)
+    named = [each for each in others if rank_for(role, each.name)]
+    named = [each for each in named if each.cells] or named
+    ranks = {each.name: (rank_for(role, each.name), -len(path_of(each.name))) for each in named}
+    best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
+    return best[0] if len(best) == 1 else None
 
 
-@lru_cache(maxsize=1024)
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+def shared_words(one: str, other: str) -> int:
+    """`comment_author` belongs with `comment_text`, and `record.createdAt` with `record.text`."""
+    return len(set(words_of(one)) & set(words_of(other)))
+
+
+def _best_for_post(role: str, sample: Sample, text: str) -> str | None:
+    filled = [each for each in sample if each.cells]
+    named = [each for each in filled if rank_for(role, each.name)]
+    if role == "date":
+        dated = [each for each in filled if _holds_dates(each)]
+        # App stores date a review by its last change only, and Facebook dates it from outside.
+        own = [each for each in dated if not is_foreign(role, each.name)]
+        own = own or [each for each in dated if {"updated", "parent"} & set(words_of(each.name))]
+        # Dates such as "3 years ago" are no use, but the user should hear that they are left out.
+        found = own or [each for each in named if _is_surely_a_date(each.name)]
+    else:
+        found = [each for each in named if not is_foreign(role, each.name) and _holds_names(each)]
+    most_distinct = max((each.n_distinct for each in found), default=0)
+
+    def merit(column: ColumnSample) -> tuple[int, ...]:
+        return (
+            # In a table of comments, the thread's own author, date and id repeat.
+            column.share_of_repeats < 0.5 or 2 * column.n_distinct > most_distinct,
+            not column.is_mostly(CellKind.LINK),
+            rank_for(role, column.name),
+            shared_words(column.name, text),
+            -len(path_of(column.name)),
+            len(column.cells),
+        )
+
+    return max(found, key=merit).name if found else None
+
+
+def _is_surely_a_date(name: str) -> bool:
+    return rank_for("date", name) >= rank_for("date", "date") and not is_foreign("date", name)
+
+
+def _holds_dates(column: ColumnSample) -> bool:
+    if column.is_mostly(CellKind.DATE):
+        return True
+    # Any number might be a Unix time, so these need a name.
+    tried = column.spread[:10] if rank_for("date", column.name) else []
+    return 2 * sum(parse_date(cell, False) is not None for cell in tried) >= len(tried) > 0
+
+
+def _holds_names(column: ColumnSample) -> bool:
+    is_flag = {text.lower() for text in column.texts} <= {"true", "false"}
+    return not (
+        is_flag or column.mean_words > 5 or column.is_mostly(CellKind.NESTED, CellKind.DATE)
+    )

@@ -1,21 +1,24 @@
 """Dates as exports spell them."""
 
 import re
-import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, timedelta, timezone
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
-from dateutil import parser
-
-_NUMERIC = re.compile(
-    r"(?P<a>\d{1,2})(?P<mark>[/.-])(?P<b>\d{1,2})(?P=mark)(?P<year>\d{4}|\d\d)\b,?\s*(?P<rest>.*)"
+_NUMERIC = re.compile(r"(?<![\d/.:-])(?P<a>\d\d?)(?P<mark>[/.-])(?P<b>\d\d?)(?P=mark)\d\d(\d\d)?\b")
+_NUMBER = re.compile(r"\d+([.,]\d*)?([eE]\+?\d{1,2})?")
+_CLOCK = re.compile(
+    r"(?<![\d:+-])(?P<hours>\d\d?):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
+    r"(?:\s*(?P<half>[ap])\.?\s?m\b\.?)?",
+    re.IGNORECASE,
 )
-_NUMBER = re.compile(r"\d+(\.\d*)?([eE]\+?\d{1,2})?")
-_TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) \+0000 (\d{4})")
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()  # noqa: SIM905
+# Twitter puts the year after the zone, and Amazon puts "Reviewed in Spain on" before the date.
+_ZONE_THEN_YEAR = re.compile(r"(00:00) ([+-]\d{4}) (\d{4})$")
+_LEAD_IN = re.compile(r"^\D+ (?:on|el) ")
 _EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
+_MAX_LENGTH = 100
 
 
 class DayOrder:
@@ -25,7 +28,7 @@ class DayOrder:
         self.examples: dict[str, str] = {}
 
     def see(self, value: Any) -> None:
-        match = _NUMERIC.fullmatch(value.strip()) if isinstance(value, str) else None
+        match = _NUMERIC.search(value) if isinstance(value, str) else None
         if match and (a := int(match["a"])) != (b := int(match["b"])):
             # Only countries that put the day first write dots.
             order = "month" if b > 12 else "day" if a > 12 or match["mark"] == "." else "either"
@@ -58,38 +61,45 @@ def parse_dates(values: Iterable[Any], day_first: bool | None = None) -> list[da
 
 
 def parse_date(value: Any, day_first: bool) -> datetime | None:
-    """A time without a zone, in UTC if the value has a zone; None unless it gives a full day."""
+    """A time without a zone, in UTC if the value has a zone.
+
+    None unless the value gives a full day, and for what programs write in place of no date.
+    """
     try:
         if isinstance(value, datetime):
-            moment = value
+            moment: datetime | None = value
         elif isinstance(value, date):
             moment = datetime(value.year, value.month, value.day)
         else:
-            moment = _parse_text(str(value).strip(), day_first)
-        return moment.astimezone(timezone.utc).replace(tzinfo=None) if moment.tzinfo else moment
+            moment = _from_text(str(value).strip().strip("\"'"), day_first)
+        if moment and moment.tzinfo:
+            moment = moment.astimezone(timezone.utc).replace(tzinfo=None)
     except (ValueError, OverflowError):
         return None
+    return moment if moment and 1900 < moment.year < 2200 and moment != _EPOCH else None
 
 
-@lru_cache(maxsize=4096)
-def _parse_text(text: str, day_first: bool) -> datetime:
+def _from_text(text: str, day_first: bool) -> datetime | None:
     if _NUMBER.fullmatch(text):
-        return _from_number(float(text))
-    # The commonest spellings are turned into ISO 8601, which parses a hundred times faster.
-    if match := _NUMERIC.fullmatch(text):
-        day, month = (match["a"], match["b"]) if day_first else (match["b"], match["a"])
-        year = match["year"] if len(match["year"]) == 4 else f"20{match['year']}"
-        clock = re.sub(r"^(?=\d:)", "0", match["rest"])
-        text = f"{year}-{month:0>2}-{day:0>2} {clock}".strip()
-    elif match := _TWITTER.fullmatch(text):
-        text = f"{match[4]}-{_MONTHS.index(match[1]) + 1:02}-{match[2]} {match[3]}"
-    try:
-        return datetime.fromisoformat(re.sub(r" (?=[+-]\d{4}$)", "", text))
-    except ValueError:
-        return _parse_freely(text)
+        return _from_number(float(text.replace(",", ".")))
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    if len(text) > _MAX_LENGTH:
+        return None
+    # A column has far fewer days than times, so the time is taken out and added again.
+    time_of_day = timedelta()
+    if clock := _CLOCK.search(text):
+        hours = int(clock["hours"])
+        if clock["half"]:
+            hours = hours % 12 + (12 if clock["half"] in "pP" else 0)
+        seconds = float(clock["seconds"] or 0)
+        time_of_day = timedelta(hours=hours, minutes=int(clock["minutes"]), seconds=seconds)
+        text = f"{text[: clock.start()]}00:00{text[clock.end() :]}"
+    midnight = _from_words(text, day_first)
+    return midnight + time_of_day if midnight else None
 
 
-def _from_number(number: float) -> datetime:
+def _from_number(number: float) -> datetime | None:
     if 2e4 < number < 8e4:
         return _EXCEL_EPOCH + timedelta(days=number)
     if 19e6 < number < 21e6:
@@ -97,14 +107,27 @@ def _from_number(number: float) -> datetime:
     for per_second in (1, 1e3, 1e6, 1e9):
         if 1e8 < number / per_second < 1e10:
             return _EPOCH + timedelta(seconds=number / per_second)
-    raise ValueError(f"{number} is not a date.")
+    return None
 
 
-def _parse_freely(text: str) -> datetime:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", parser.UnknownTimezoneWarning)
-        # A part that the text lacks is taken from the default, so two defaults expose it.
-        one, other = (parser.parse(text, default=datetime(2000 + n, n, n)) for n in (4, 8))
-    if one != other:
-        raise ValueError(f"{text!r} lacks a year, a month or a day.")
-    return one
+@lru_cache(maxsize=50_000)
+def _from_words(text: str, day_first: bool) -> datetime | None:
+    if not re.search(r"\d\d", text):
+        return None
+    text = _ZONE_THEN_YEAR.sub(r"\3 \1 \2", _LEAD_IN.sub("", text))
+    order = ("DMY" if day_first else "MDY") if _NUMERIC.search(text) else None
+    return _parser("YMD" if re.match(r"\d{4}", text) else order).get_date_data(text).date_obj
+
+
+@cache
+def _parser(order: str | None) -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    # Remembering the last value's language would make a date depend on the row before it.
+    return DateDataParser(
+        languages=["en", "es"],
+        use_given_order=True,
+        try_previous_locales=False,
+        settings=settings | ({"DATE_ORDER": order} if order else {}),
+    )

@@ -27,6 +27,14 @@ def read_plain_text(open_text: OpenText) -> Table:
     return Table(["text"], records, "plain text")
 
 
+def read_document(open_text: OpenText) -> Table:
+    def records() -> Iterator[Record]:
+        with open_text() as file:
+            yield {"text": file.read()}, None
+
+    return Table(["text"], records, "one document")
+
+
 def read_delimited(open_text: OpenText) -> Table:
     separator = max(_SEPARATORS, key=partial(_fit, open_text))
     header = _header(open_text, separator)

@@ -5,7 +5,7 @@ from itertools import islice
 from statistics import median_high
 from typing import Any
 
-from .columns import is_column_name, is_name_for
+from .headings import is_column_name, is_name_for
 from .table import Record, Table, unique_names
 
 # A row's cells, and what is wrong with the row, if anything.

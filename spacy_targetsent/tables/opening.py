@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, TextIO
 
-from .delimited import OpenText, has_table_header, read_delimited, read_plain_text
+from .delimited import OpenText, has_table_header, read_delimited, read_document, read_plain_text
 from .structured import read_json, read_parquet, read_workbook
 from .table import Table
 
@@ -23,9 +23,15 @@ class Format(str, Enum):
     CSV = "csv"
     JSON = "json"
     TEXT = "text"
+    DOCUMENT = "document"
 
 
-_READERS = {Format.CSV: read_delimited, Format.JSON: read_json, Format.TEXT: read_plain_text}
+_READERS = {
+    Format.CSV: read_delimited,
+    Format.JSON: read_json,
+    Format.TEXT: read_plain_text,
+    Format.DOCUMENT: read_document,
+}
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), Format.CSV),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format.JSON),
@@ -41,6 +47,8 @@ def open_table(
     file_format: Format | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    header: bool | None = None,
+    documents: bool = False,
 ) -> Iterator[Table]:
     """Read `path`, or standard input for "-". A file that cannot be read raises ValueError."""
     name = "Standard input" if str(path) == "-" else str(path)
@@ -49,6 +57,7 @@ def open_table(
         try:
             plain = _plain_file(Path(path), cleanup)
             known_format = file_format or _FORMAT_OF_SUFFIX.get(suffix)
+            known_format = known_format or (Format.DOCUMENT if documents else None)
             table = _read(plain, known_format, encoding, sheet, cleanup)
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from error
@@ -107,6 +116,7 @@ def _read(
 
     table = _READERS[file_format or _guess_format(open_text)](open_text)
     table.kind += f", {name}"
+    table.is_delimited = (file_format or _guess_format(open_text)) is Format.CSV
     return table
 
 

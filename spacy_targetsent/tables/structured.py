@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from .columns import is_name_for
 from .delimited import OpenText
 from .grid import SAMPLE_ROWS, Cells, filled_rows, header_evidence, table_from_grid
+from .headings import is_name_for
 from .table import Record, Table
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")

@@ -1,10 +1,14 @@
 """A table, as every command sees it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from .columns import choose_column, list_columns
+from .columns import list_columns, obvious_column, require_named
+from .passages import passage_of
+from .sample import Sample, sample_of
+from .text_columns import TextColumns, UnclearText, choose_text
 
 # A row's cells by column, and what is wrong with the row, if anything.
 Record = tuple[dict[str, Any], str | None]
@@ -20,6 +24,10 @@ class Row(NamedTuple):
     values: dict[str, Any]
     problem: str | None
 
+    def text(self, columns: TextColumns) -> str:
+        """What the row says, for a caller that needs no offsets."""
+        return "" if self.problem else passage_of(self.values, columns).text
+
 
 @dataclass
 class Table:
@@ -27,9 +35,11 @@ class Table:
 
     columns: list[str]
     read: Callable[[], Iterable[Record]]
-    # How the file was understood, in words.
+    # How the file was understood, in words for the user.
     kind: str
     name: str = "The table"
+    # CSV or TSV: every cell is text, and every row should have all the columns.
+    is_delimited: bool = False
 
     def __iter__(self) -> Iterator[Row]:
         try:
@@ -38,20 +48,44 @@ class Table:
         except ValueError as error:
             raise ValueError(f"{self.name}: {error}") from error
 
+    @cached_property
+    def sample(self) -> Sample:
+        return sample_of(self.columns, (row.values for row in self if not row.problem))
+
+    def without(self, columns: Collection[str]) -> "Table":
+        """The same rows, with these columns (in lower case) left out of every choice."""
+        return replace(self, columns=[name for name in self.columns if name.lower() not in columns])
+
+    def text_columns(self, given: str | Sequence[str] | None = None) -> TextColumns:
+        """The columns named by the user, or else the obvious ones, such as a title and a body."""
+        try:
+            return choose_text(self.sample, [given] if isinstance(given, str) else given or ())
+        except UnclearText as error:
+            advice = f"{self.name} has no obvious text column: name it with --text-column."
+            raise UnclearText(error.detail, advice) from None
+
     def find_column(self, role: str, given: str | None = None) -> str | None:
         """The column named by the user, or else the obvious one for the role, or else None."""
-        return choose_column(role, self.columns, given)
+        if given is not None:
+            return require_named(given, self.columns)
+        return self._body if role == "text" else obvious_column(role, self.sample, self._body or "")
 
     def require_column(self, role: str, given: str | None = None) -> str:
-        column = self.find_column(role, given)
-        if column is None:
-            no_header = " If it has no header and a text on each line, name it *.txt."
+        if role == "text":
+            return self.text_columns(given).body
+        if (column := self.find_column(role, given)) is None:
             raise ValueError(
                 f"{self.name} has no obvious {role} column: name it with --{role}-column. "
                 + list_columns(self.columns)
-                + (no_header if role == "text" and "CSV" in self.kind else "")
             )
         return column
+
+    @cached_property
+    def _body(self) -> str | None:
+        try:
+            return self.text_columns().body
+        except UnclearText:
+            return None
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

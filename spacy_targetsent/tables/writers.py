@@ -10,6 +10,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from .parquet import require_pyarrow
+
 # Each column's name and the type of its values; `str` stands for any mixture.
 Columns = Mapping[str, type]
 Batches = Iterable[Sequence[Sequence[Any]]]
@@ -17,6 +19,11 @@ Writer = Callable[[Path, Columns, Batches], None]
 
 # Apostrophes that are there already get one more too, so that the change can be undone.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+# Where lists are separated by semicolons, a spreadsheet ignores our quotation marks and starts
+# a cell after each semicolon and line break. Look-alikes stop that, and move no offset.
+_BREAKS, _LOOK_ALIKES = ";\n\r", "\u037e\u2028\u2029"
+_INNER_FORMULA = re.compile(rf'[{_BREAKS}{_LOOK_ALIKES}][;\u037e\s"]*(?P<sign>[=+\-@])?')
+_HIDE, _SHOW = str.maketrans(_BREAKS, _LOOK_ALIKES), str.maketrans(_LOOK_ALIKES, _BREAKS)
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _EXCEL_ROWS, _EXCEL_CELL, _EXCEL_EXACT = 1_048_576, 32_767, 10**15
@@ -26,7 +33,14 @@ _PARQUET_GROUP = 10_000
 def writer_for(path: Path) -> Writer:
     if path.suffix.lower() not in _WRITERS:
         raise ValueError(f"The output's name must end in {', '.join(_WRITERS)}; {path} does not.")
+    if path.suffix.lower() == ".parquet":
+        require_pyarrow()
     return _WRITERS[path.suffix.lower()]
+
+
+def keeps_types(path: Path) -> bool:
+    """Whether the format gives each column one type, which must then be known beforehand."""
+    return path.suffix.lower() == ".parquet"
 
 
 class _LongInteger:
@@ -57,13 +71,20 @@ _TYPES_HELD: dict[type, set[type]] = {
 
 
 def defuse(text: str) -> str:
-    """Put an apostrophe before CSV text that a spreadsheet would run as a formula."""
-    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    """Make CSV text safe from a spreadsheet, which would run some of it as a formula."""
+    guarded = _swap_breaks(text, _HIDE) if ";" in text or "\n" in text or "\r" in text else text
+    return "'" + guarded if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else guarded
 
 
 def restore(text: str) -> str:
     """Undo `defuse`."""
+    if "\u037e" in text or "\u2028" in text or "\u2029" in text:
+        text = _swap_breaks(text, _SHOW)
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def _swap_breaks(text: str, swap: Mapping[int, int]) -> str:
+    return _INNER_FORMULA.sub(lambda run: run[0].translate(swap) if run["sign"] else run[0], text)
 
 
 def _as_text(value: Any) -> str:
@@ -74,9 +95,12 @@ def _as_text(value: Any) -> str:
 
 def _write_csv(path: Path, columns: Columns, batches: Batches) -> None:
     def cell(value: Any) -> Any:
+        if type(value) is str:
+            return defuse(value)
         return value if value is None or isinstance(value, int | float) else defuse(_as_text(value))
 
-    with path.open("w", encoding="utf-8", newline="") as file:
+    # Without the byte-order mark, Excel reads UTF-8 as a legacy encoding.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
         writer.writerow(map(defuse, columns))
         for rows in batches:

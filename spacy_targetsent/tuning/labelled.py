@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..analysis.analyser import text_of
 from ..corpora.records import LabelledText, Target, gather_by_text
 from ..labels import NEGATIVE, NEUTRAL, POSITIVE, SENTIMENTS
 from ..names.finding import NameFinder
 from ..spans import Offsets
-from ..tables import Table
+from ..tables import Table, text_of
 
 _WORDS = {
     **dict.fromkeys(["negative", "neg", "-", "negativo", "negativa", "very negative"], NEGATIVE),

@@ -2,7 +2,6 @@ import sys
 
 import pandas as pd
 import pytest
-from pyspark.sql import SparkSession
 
 from spacy_targetsent import analyze
 
@@ -43,15 +42,18 @@ def test_bad_arguments():
         analyze(["a text"])
 
 
+@pytest.mark.spark
 def test_spark_equals_one_process(monkeypatch):
+    from pyspark.sql import SparkSession
+
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     texts = [f"{text} {'!' * n}" for n in range(8) for text in FRAME["Tweet"].dropna()] + [None]
     rows = [(1576633101744078849 + n, text) for n, text in enumerate(texts)]
     builder = SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
     with builder.getOrCreate() as spark:
-        frame = spark.createDataFrame(rows, "id long, text string").repartition(4)
+        frame = spark.createDataFrame(rows, "id long, `data.text` string").repartition(4)
         found = [row.asDict() for row in analyze(frame).orderBy("id", "start").collect()]
-    expected = analyze(pd.DataFrame(rows, columns=["id", "text"])).drop(columns="row")
+    expected = analyze(pd.DataFrame(rows, columns=["id", "data.text"])).drop(columns="row")
     assert len(found) == 24
     assert found == expected.to_dict("records")

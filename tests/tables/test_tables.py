@@ -160,7 +160,7 @@ def test_an_unreadable_file_is_explained(tmp_path, name, content, message):
 def test_an_unclear_text_column_is_asked_for(tmp_path):
     (tmp_path / "a.csv").write_text("review,comment\na,b\n")
     with open_table(tmp_path / "a.csv") as table:
-        with pytest.raises(ValueError, match="--text-column.*'review', 'comment'"):
+        with pytest.raises(ValueError, match=r"--text-column.*'review' \('a'\), 'comment'"):
             table.require_column("text")
         assert table.require_column("text", "COMMENT") == "comment"
 

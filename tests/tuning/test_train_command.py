@@ -25,7 +25,7 @@ CONTRARY = [
 
 def read(rows, meanings=(), header=HEADER):
     records = [(dict(zip(header, row, strict=False)), None) for row in rows]
-    return read_labelled(Table(header, lambda: records, "CSV"), Columns(), meanings)
+    return read_labelled(Table(header, lambda: records, "CSV"), Columns(text="text"), meanings)
 
 
 def sentiments(labels, meanings=()):
