@@ -9,6 +9,8 @@ import numpy as np
 import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
+from .labels import NUMERIC_TYPES
+
 Offsets = tuple[int, int]
 
 _TOKEN_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP")
@@ -173,3 +175,21 @@ def _rebuild_with_cuts(doc: Doc, cuts: np.ndarray) -> None:
     is_whole = ends[firsts] == old_ends
     values[firsts[is_whole], 0] = old_values[is_whole, 0]
     doc.from_array(_TOKEN_VALUES, values)
+
+
+def token_ranges(doc: Doc, offsets: Sequence[Offsets]) -> list[tuple[int, int]]:
+    """The first and the end token of each stretch of characters, without splitting any."""
+    ranges = []
+    for start, end in offsets:
+        span = doc.char_span(start, end, alignment_mode="expand") if start < end else None
+        if span is None:
+            raise ValueError(f"({start}, {end}) is no stretch of a text of {len(doc.text)} chars.")
+        # The space after a token belongs to none.
+        first = min(span.start, len(doc) - 1)
+        ranges.append((first, max(span.end, first + 1)))
+    return ranges
+
+
+def opinion_entities(doc: Doc) -> list[Span]:
+    """The entities that someone may hold an opinion of."""
+    return [entity for entity in doc.ents if entity.label_ not in NUMERIC_TYPES]

@@ -1,4 +1,5 @@
 import csv
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,36 @@ pytest_plugins = ["tests.fixtures.labelled", "tests.fixtures.posts"]
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+NEEDS_TORCH = Path(__file__).with_name("training")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Run only the tests without a marker.")
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        config.option.markexpr = "not (torch or spark or browser or slow)"
+
+
+def pytest_ignore_collect(collection_path, config):
+    # These tests cannot even be listed without torch.
+    if (
+        collection_path == NEEDS_TORCH
+        and "torch" in config.option.markexpr
+        and not find_spec("torch")
+    ):
+        return True
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if NEEDS_TORCH in item.path.parents or "tiny_transformer" in item.fixturenames:
+            item.add_marker("torch")
 
 
 @pytest.fixture(scope="session")

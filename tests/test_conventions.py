@@ -47,6 +47,7 @@ def merge(doc, text):
     return doc
 
 
+@pytest.mark.slow
 def test_a_program_that_does_not_use_us_is_left_alone():
     run = subprocess.run([sys.executable, "-c", OTHER_PROGRAM], capture_output=True, text=True)
     assert run.stdout == "['spacy_targetsent_factories']\nTrue True\n", run.stderr
@@ -168,3 +169,10 @@ def test_both_ways_of_splitting_give_the_same_doc(text, has_sentences, data):
             spans.spans_at(doc, [(start, start + 1) for start in starts])
         arrays.append(doc.to_array(["ORTH", "SPACY", "IDX", "NORM", "SENT_START", "HEAD"]).tolist())
     assert arrays[0] == arrays[1]
+
+
+def test_the_imports_that_earlier_docs_show_still_work():
+    from spacy_targetsent.knowledge.lexicon import Lexicon as shown
+    from spacy_targetsent.lexicon import Lexicon
+
+    assert shown is Lexicon

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from experiments.reference import reference_page
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 _PYTHON = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -32,3 +34,8 @@ def test_examples_print_what_the_page_shows(page, tmp_path, monkeypatch, capsys)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_is_current():
+    page = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    assert page == reference_page(), "Run: python -m experiments reference"

@@ -12,7 +12,7 @@ from .measure_model import benchmark, faithfulness
 from .measure_speed import timings
 from .measure_training import airline, mitchell, tagger_speed
 from .word_tables import word_tables
-from .workflow import PROGRAM, fingerprint, hardware, publish, record, spacy_scores
+from .workflow import PROGRAM, fingerprint, hardware, publish, record, reference, spacy_scores
 
 app = typer.Typer(
     help="Measure the product, and write the tables of its docs.",
@@ -38,6 +38,7 @@ for command in (
     fingerprint,
     record,
     publish,
+    reference,
 ):
     app.command()(command)
 

@@ -59,10 +59,8 @@ def mitchell(
         return
     typer.echo(f"Means over folds {', '.join(map(str, folds))}; published figures in brackets.")
     typer.echo(f"A star marks p < {ALPHA} in a paired t-test across folds.")
-    for title, header, rows, notes in make_tables(by_task):
-        typer.echo(f"\n### {title}\n\n{aligned_table(header, rows)}")
-        if notes:
-            typer.echo("\n" + "\n".join(f"- {note}" for note in notes))
+    for table in make_tables(by_task):
+        typer.echo("\n" + table.markdown(3))
     typer.echo(
         f"\nThe slowest model trained in {max(r['seconds'] for r in results.values()):.0f} s."
     )

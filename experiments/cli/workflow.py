@@ -100,3 +100,12 @@ def fingerprint(output: Annotated[Path, typer.Argument(dir_okay=False)]) -> None
 
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(provenance.fingerprint(provenance.SOURCES) + "\n")
+
+
+def reference(
+    page: Annotated[Path, typer.Argument(dir_okay=False)] = Path("docs/reference.md"),
+) -> None:
+    """Write the reference page from the docstrings."""
+    from ..reference import reference_page
+
+    page.write_text(reference_page(), "utf-8")

@@ -14,14 +14,21 @@ from threadpoolctl import threadpool_limits
 
 from spacy_targetsent.corpora.crowdflower import Post, read_posts
 from spacy_targetsent.knowledge.adaptation import DEFAULT_PIPELINE, load_parser
-from spacy_targetsent.knowledge.features import Evidence, extract_features
+from spacy_targetsent.knowledge.features import PostFacts, extract_features
 from spacy_targetsent.knowledge.learning import (
     Knowledge,
     TrainingData,
     learn_knowledge,
     training_data,
 )
-from spacy_targetsent.knowledge.pile import Parsed, Pile, RawPost, gather, parse_posts, vader_label
+from spacy_targetsent.knowledge.pile import (
+    Pile,
+    PreparedPost,
+    RawPost,
+    gather,
+    parse_posts,
+    vader_label,
+)
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER, Recipe
 from spacy_targetsent.knowledge.svm import balanced_rows, fit_svm, train_classifier, vectorise
 from spacy_targetsent.labels import NEUTRAL, POSITIVE
@@ -55,7 +62,7 @@ SUBJECTIVITY, POLARITY = "subjectivity", "polarity"
 
 
 @dataclass
-class Outcome:
+class TargetOutcome:
     """One target's test results."""
 
     corpus: str
@@ -77,7 +84,7 @@ class Outcome:
 class _Data(NamedTuple):
     knowledge: Knowledge
     training: TrainingData
-    test: list[Evidence]
+    test: list[PostFacts]
 
 
 class _RememberingFinder(NameFinder):
@@ -101,9 +108,9 @@ class Experiment:
         self.finder = _RememberingFinder([target])
         self._make_finder = cache(_RememberingFinder)
         self.nlp, self.model, self.threads = nlp, model, threads
-        self._parsed: dict[str, Parsed] = {}
+        self._parsed: dict[str, PreparedPost] = {}
 
-    def parse(self, texts: Sequence[str]) -> list[Parsed]:
+    def parse(self, texts: Sequence[str]) -> list[PreparedPost]:
         matcher: Any = self.nlp.get_pipe("target_matcher")
         matcher.targets = self.finder
         new = [text for text in dict.fromkeys(texts) if text not in self._parsed]
@@ -111,10 +118,10 @@ class Experiment:
         self._parsed.update(zip(new, parsed, strict=True))
         return [self._parsed[text] for text in texts]
 
-    def run(self, corpus: str, posts: Sequence[RawPost], judged: Sequence[Post]) -> Outcome:
+    def run(self, corpus: str, posts: Sequence[RawPost], judged: Sequence[Post]) -> TargetOutcome:
         """Learn from `posts`, which carry no label, and predict the judged ones."""
         test = [post for post in judged if self._is_judged(post)]
-        outcome = Outcome(corpus, self.target, [str(post.sentiment) for post in test])
+        outcome = TargetOutcome(corpus, self.target, [str(post.sentiment) for post in test])
         outcome.predictions[VADER] = list(
             map(vader_label, self.parse([post.text for post in test]))
         )
@@ -129,7 +136,7 @@ class Experiment:
         self._run_paper(gather(naming, self.finder, self.parse, PAPER), test, outcome)
         return outcome
 
-    def _run_paper(self, pile: Pile, test: Sequence[Post], outcome: Outcome) -> None:
+    def _run_paper(self, pile: Pile, test: Sequence[Post], outcome: TargetOutcome) -> None:
         ours = self._data(pile, PAPER, test)
         outcome.knowledge["paper"] = ours.knowledge
         outcome.n_naming, outcome.n_training = pile.n_naming, len(pile.training)
@@ -158,13 +165,13 @@ class Experiment:
     ) -> _Data:
         knowledge = knowledge or learn_knowledge(pile, recipe, sentiwordnet(), "en")[0]
         remembering = replace(knowledge, make_finder=self._make_finder)
-        evidence = [
-            remembering.evidence(
+        facts = [
+            remembering.facts(
                 parsed, pile.authors.other_posts(post.author, post.text), recipe.negation
             )
             for post, parsed in zip(test, self.parse([post.text for post in test]), strict=True)
         ]
-        return _Data(knowledge, training_data(pile, remembering, recipe), evidence)
+        return _Data(knowledge, training_data(pile, remembering, recipe), facts)
 
     def _is_judged(self, post: Post) -> bool:
         return bool(post.sentiment and self.target in post.names and self.finder.find(post.text))
@@ -172,7 +179,7 @@ class Experiment:
 
 def run_experiments(
     data: Path, *, test: bool, workers: int, on_progress: Callable[[int, int], None]
-) -> tuple[list[Outcome], Knowledge]:
+) -> tuple[list[TargetOutcome], Knowledge]:
     """Every target's outcome, and the iPhone's terms. Parsing takes one core, hence processes."""
     pool = ProcessPoolExecutor(workers, initializer=threadpool_limits, initargs=(1,))
     try:
@@ -191,7 +198,9 @@ def run_experiments(
         pool.shutdown(cancel_futures=True)
 
 
-def _run_target(corpus: str, target: str, posts: list[RawPost], judged: list[Post]) -> Outcome:
+def _run_target(
+    corpus: str, target: str, posts: list[RawPost], judged: list[Post]
+) -> TargetOutcome:
     experiment = Experiment(target, load_parser(DEFAULT_PIPELINE), bundled_model(), 1)
     return experiment.run(corpus, posts, judged)
 
@@ -238,7 +247,7 @@ def _predict(data: _Data, recipe: Recipe) -> np.ndarray:
 def _binary_f(task: str, data: _Data, gold: Sequence[str], recipe: Recipe) -> float:
     """Section 4.2.2. Training data is balanced, and for subjectivity so is the test data."""
 
-    def examples(posts: list[Evidence], labels: Sequence[str], balance: bool) -> tuple[list, list]:
+    def examples(posts: list[PostFacts], labels: Sequence[str], balance: bool) -> tuple[list, list]:
         pairs = [
             (post, label != NEUTRAL if task == SUBJECTIVITY else label == POSITIVE)
             for post, label in zip(posts, labels, strict=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from statistics import mean
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.stats import binomtest
@@ -11,6 +11,7 @@ from spacy_targetsent.knowledge.learning import Knowledge
 from spacy_targetsent.knowledge.list_files import strongest_words
 from spacy_targetsent.scores.metrics import calibration_error, label_scores
 
+from ..result_table import ResultTable
 from .protocol import (
     ABLATIONS,
     ADAPTED,
@@ -20,7 +21,7 @@ from .protocol import (
     SVMS,
     TWO_STEP,
     VADER,
-    Outcome,
+    TargetOutcome,
 )
 
 _SS, _OUR, _SEN, _USR, _ALL, _UNWEIGHTED = SVMS
@@ -28,24 +29,17 @@ _ABSENT = "–"
 _EXAMPLES = 10
 
 # A system's figure for one target, or None if the system did not run on it.
-Measure = Callable[[Outcome, str], float | None]
+Measure = Callable[[TargetOutcome, str], float | None]
 
 
-class ResultTable(NamedTuple):
-    title: str
-    note: str
-    header: list[str]
-    rows: list[list[Any]]
-
-
-def result_tables(outcomes: Sequence[Outcome], iphone: Knowledge) -> Iterator[ResultTable]:
+def result_tables(outcomes: Sequence[TargetOutcome], iphone: Knowledge) -> Iterator[ResultTable]:
     def by_target(title: str, note: str, systems: Sequence[str], *measures: Measure) -> ResultTable:
         rows = [
             [name, *(_cell(group, system, measures) for system in systems)]
             for name, group in _groups(outcomes)
         ]
         return ResultTable(
-            title, note, ["Target", *(s.removesuffix(TWO_STEP) for s in systems)], rows
+            title, ["Target", *(s.removesuffix(TWO_STEP) for s in systems)], rows, introduction=note
         )
 
     both = "Macro-F1 / accuracy."
@@ -54,25 +48,25 @@ def result_tables(outcomes: Sequence[Outcome], iphone: Knowledge) -> Iterator[Re
     yield _gains(outcomes)
     yield ResultTable(
         "Calibration",
-        "Expected calibration error against the human labels, over all test posts.",
         ["System", "Error"],
         [[system, _calibration(outcomes, system)] for system in (BUNDLED, ADAPTED)],
+        introduction="Expected calibration error against the human labels, over all test posts.",
     )
     yield ResultTable(
         "Data (Table 1)",
-        "The paper's recipe cleans out retweets, copies and posts with links, and then balances.",
         ["Target", "Unlabelled posts", "After cleaning", "Authors", "Test posts"],
         [
             [o.target, o.n_naming, o.n_training, o.n_authors or _ABSENT, len(o.gold)]
             for o in outcomes
         ],
+        introduction="The paper's recipe cleans out retweets, copies and posts with links, "
+        "and then balances.",
     )
     yield by_target("One step (Table 2)", both, [VADER, *svms], _f, _accuracy)
     two_steps = [VADER, *(system + TWO_STEP for system in svms)]
     yield by_target("Two steps (Table 3)", both, two_steps, _f, _accuracy)
     yield ResultTable(
         "McNemar's test (Table 4)",
-        "Exact two-tailed p-values. A small one shows a difference, in either direction.",
         ["Target", f"{_SEN}, {VADER}", f"{_SEN}, {_SS}", f"{ADAPTED}, {BUNDLED}"],
         [
             [name.replace("Mean", "All")]
@@ -82,6 +76,7 @@ def result_tables(outcomes: Sequence[Outcome], iphone: Knowledge) -> Iterator[Re
             ]
             for name, group in _groups(outcomes)
         ],
+        introduction="Exact two-tailed p-values. A small one shows a difference, either way.",
     )
     binary = [_SS, _SEN, _USR, _ALL]
     note = "Macro-F1, on as many subjective as neutral posts."
@@ -103,17 +98,18 @@ def result_tables(outcomes: Sequence[Outcome], iphone: Knowledge) -> Iterator[Re
     )
     yield ResultTable(
         "User-aware features (Table 12)",
-        f"Other posts by a test post's author, and the macro-F1 of {_USR} minus that of {_OUR}.",
         ["Target", "Other posts", "Gain"],
         [
             [o.target, f"{o.n_other_posts:.1f}", _gain([o], _USR, _OUR, _f)]
             for o in outcomes
             if o.n_authors
         ],
+        introduction=f"Other posts by a test post's author, "
+        f"and the macro-F1 of {_USR} minus that of {_OUR}.",
     )
 
 
-def mcnemar(outcomes: Sequence[Outcome], one: str, other: str) -> float:
+def mcnemar(outcomes: Sequence[TargetOutcome], one: str, other: str) -> float:
     """How likely so uneven a split is, among the posts that only one of two systems gets right."""
     wins = [
         first == gold
@@ -126,7 +122,7 @@ def mcnemar(outcomes: Sequence[Outcome], one: str, other: str) -> float:
     return binomtest(sum(wins), len(wins)).pvalue if wins else 1.0
 
 
-def _gains(outcomes: Sequence[Outcome]) -> ResultTable:
+def _gains(outcomes: Sequence[TargetOutcome]) -> ResultTable:
     pairs = [
         (ADAPTED, VADER, _ABSENT),
         (ADAPTED, BUNDLED, _ABSENT),
@@ -135,8 +131,6 @@ def _gains(outcomes: Sequence[Outcome]) -> ResultTable:
     ]
     return ResultTable(
         "Gains",
-        "Points, as means over the targets. The paper's test sets had equal classes, so its "
-        "accuracy compares best with mean recall. Its lexicon tool was SentiStrength.",
         ["Comparison", "Macro-F1", "Accuracy", "Mean recall", "The paper's accuracy"],
         [
             [
@@ -146,10 +140,12 @@ def _gains(outcomes: Sequence[Outcome]) -> ResultTable:
             ]
             for one, other, paper in pairs
         ],
+        introduction="Points, as means over the targets. The paper's test sets had equal classes, "
+        "so its accuracy compares best with mean recall. Its lexicon tool was SentiStrength.",
     )
 
 
-def _lists(outcomes: Sequence[Outcome], iphone: Knowledge) -> Iterator[ResultTable]:
+def _lists(outcomes: Sequence[TargetOutcome], iphone: Knowledge) -> Iterator[ResultTable]:
     def listed(terms: Sequence[str]) -> str:
         more = f" ({len(terms)} in all)" if len(terms) > _EXAMPLES else ""
         return (", ".join(terms[:_EXAMPLES]) or _ABSENT) + more
@@ -157,29 +153,29 @@ def _lists(outcomes: Sequence[Outcome], iphone: Knowledge) -> Iterator[ResultTab
     note = "The first of each list."
     yield ResultTable(
         "Add-on lexicons (Table 8)",
-        note,
         ["Target", "Recipe", "Positive", "Negative"],
         [
             [outcome.target, recipe, *map(listed, strongest_words(knowledge.add_on))]
             for outcome in outcomes
             for recipe, knowledge in outcome.knowledge.items()
         ],
+        introduction=note,
     )
     learned = [("iPhone", "default", iphone)] + [
         (outcome.target, *item) for outcome in outcomes for item in outcome.knowledge.items()
     ]
     yield ResultTable(
         "Extended targets and competitors (Tables 9 and 10)",
-        note + " The iPhone lists come from the four unlabelled iPhone files, pooled.",
         ["Target", "Recipe", "Extended targets", "Competitors"],
         [
             [target, recipe, listed(k.related), listed(k.competitors)]
             for target, recipe, k in learned
         ],
+        introduction=note + " The iPhone lists come from the four unlabelled iPhone files, pooled.",
     )
 
 
-def _groups(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, Sequence[Outcome]]]:
+def _groups(outcomes: Sequence[TargetOutcome]) -> Iterator[tuple[str, Sequence[TargetOutcome]]]:
     for corpus in dict.fromkeys(outcome.corpus for outcome in outcomes):
         group = [outcome for outcome in outcomes if outcome.corpus == corpus]
         yield from ((outcome.target, [outcome]) for outcome in group)
@@ -188,29 +184,29 @@ def _groups(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, Sequence[Outcome
     yield f"**Mean of {len(outcomes)}**", outcomes
 
 
-def _mean(group: Sequence[Outcome], system: str, measure: Measure) -> float | None:
+def _mean(group: Sequence[TargetOutcome], system: str, measure: Measure) -> float | None:
     figures = [figure for outcome in group if (figure := measure(outcome, system)) is not None]
     return 100 * mean(figures) if len(figures) == len(group) else None
 
 
-def _cell(group: Sequence[Outcome], system: str, measures: Sequence[Measure]) -> str:
+def _cell(group: Sequence[TargetOutcome], system: str, measures: Sequence[Measure]) -> str:
     means = [_mean(group, system, measure) for measure in measures]
     return _ABSENT if None in means else " / ".join(f"{figure:.1f}" for figure in means)
 
 
-def _gain(group: Sequence[Outcome], one: str, other: str, measure: Measure) -> str:
+def _gain(group: Sequence[TargetOutcome], one: str, other: str, measure: Measure) -> str:
     first, second = _mean(group, one, measure), _mean(group, other, measure)
     return _ABSENT if first is None or second is None else f"{first - second:+.1f}"
 
 
-def _calibration(outcomes: Sequence[Outcome], system: str) -> str:
+def _calibration(outcomes: Sequence[TargetOutcome], system: str) -> str:
     gold = [label for outcome in outcomes for label in outcome.gold]
     pooled = np.concatenate([outcome.probabilities[system] for outcome in outcomes])
     return f"{calibration_error(gold, pooled):.3f}"
 
 
 def _measure(pick: Callable[[dict[str, Any]], float]) -> Measure:
-    def measure(outcome: Outcome, system: str) -> float | None:
+    def measure(outcome: TargetOutcome, system: str) -> float | None:
         predicted = outcome.predictions.get(system)
         return None if predicted is None else pick(label_scores(outcome.gold, predicted))
 

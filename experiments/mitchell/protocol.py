@@ -18,11 +18,11 @@ from spacy.util import minibatch
 from thinc.api import Adam, Optimizer, fix_random_seed, warmup_linear
 from threadpoolctl import threadpool_limits
 
-from spacy_targetsent.components.target_tagger import SUBJECTIVITY_KEY
 from spacy_targetsent.corpora.docs import make_gold_doc
 from spacy_targetsent.corpora.mitchell import read_mitchell
 from spacy_targetsent.corpora.raw_text import read_raw_texts
 from spacy_targetsent.crf.resources import induce
+from spacy_targetsent.crf.tasks import SUBJECTIVITY_KEY, class_of
 from spacy_targetsent.labels import GOLD_KEY
 from spacy_targetsent.lexicon.lexicon import Lexicon
 from spacy_targetsent.spans import offsets_of
@@ -199,7 +199,7 @@ def _run(data: Path, folder: Path, job: Job) -> Job:
         found = [Entity(s.start, s.end, s._.sentiment) for s in doc.ents]
         if job.task == "subjectivity":
             found = [Entity(s.start, s.end, s.label_) for s in doc.spans[SUBJECTIVITY_KEY]]
-        truth = [Entity(s.start, s.end, tagger.class_of(s.label_)) for s in gold]
+        truth = [Entity(s.start, s.end, class_of(s.label_, tagger.cfg["task"])) for s in gold]
         given = [tagger.classes[best] for best in rows.argmax(1)]
         tweets.append(Tagged([token.text for token in doc], truth, found, given))
     top = {} if job.transformer else tagger.top_features(5)

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.stats import ttest_rel
 
 from spacy_targetsent.labels import NEGATIVE, NEUTRAL, POSITIVE
+
+from ..result_table import ResultTable
 
 ALPHA = 0.02
 STRATEGIES = ("joint", "pipe", "coll")
@@ -70,14 +72,7 @@ _CONFUSIONS = {
 }
 
 
-class Table(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    notes: Sequence[str] = ()
-
-
-def make_tables(by_task: Mapping[str, Results]) -> Iterator[Table]:
+def make_tables(by_task: Mapping[str, Results]) -> Iterator[ResultTable]:
     """Every table that the given tasks, languages and strategies allow."""
     for title, (task, published) in _PUBLISHED.items():
         if task in by_task:
@@ -104,7 +99,7 @@ def make_tables(by_task: Mapping[str, Results]) -> Iterator[Table]:
                 for found, row in zip(labels, counts, strict=True)
             ]
             header = ["predicted", *(f"gold {label}" for label in labels)]
-            yield Table(f"Table 12: {kind} of {name}, tokens of all folds", header, rows)
+            yield ResultTable(f"Table 12: {kind} of {name}, tokens of all folds", header, rows)
 
 
 def summary_table(by_task: Mapping[str, Results]) -> tuple[list[str], list[list[str]]]:
@@ -121,7 +116,9 @@ def summary_table(by_task: Mapping[str, Results]) -> tuple[list[str], list[list[
     return ["Variant", *measures], rows
 
 
-def _score_table(title: str, results: Results, published: Mapping[str, Sequence[float]]) -> Table:
+def _score_table(
+    title: str, results: Results, published: Mapping[str, Sequence[float]]
+) -> ResultTable:
     models = [model for model in _MODELS if model in results]
 
     def by_fold(model: tuple[str, str], row: str) -> np.ndarray:
@@ -144,7 +141,7 @@ def _score_table(title: str, results: Results, published: Mapping[str, Sequence[
             p_value = paired_p(by_fold(better, row), by_fold(worse, row))
             if better[0] == worse[0] and p_value < ALPHA:
                 notes.append(f"{row}: {' '.join(better)} beats {worse[1]}, p {_show_p(p_value)}")
-    return Table(title, ["", *map(" ".join, models)], rows, notes)
+    return ResultTable(title, ["", *map(" ".join, models)], rows, notes)
 
 
 def paired_p(first: np.ndarray, second: np.ndarray) -> float:
@@ -165,7 +162,7 @@ def _summed(folds: Sequence[Mapping[str, Any]], kind: str) -> Counter[tuple[str,
     return total
 
 
-def _five_entities(by_strategy: Mapping[str, Sequence[Mapping[str, Any]]]) -> Table:
+def _five_entities(by_strategy: Mapping[str, Sequence[Mapping[str, Any]]]) -> ResultTable:
     rows = []
     for strategy, folds in by_strategy.items():
         counts = _summed(folds, "five")
@@ -175,14 +172,14 @@ def _five_entities(by_strategy: Mapping[str, Sequence[Mapping[str, Any]]]) -> Ta
         accuracy = f"{right:.1f}" + " (71.0)" * (strategy == "joint")
         rows.append([f"en {strategy}", f"{counts.total():.0f}", accuracy, f"{base:.1f} (66.9)"])
     title = "Subjectivity toward Obama, Google, iPad, BBC and Tebow"
-    return Table(title, ["", "entities", "accuracy", "base"], rows)
+    return ResultTable(title, ["", "entities", "accuracy", "base"], rows)
 
 
-def _top_features(title: str, top: Mapping[str, Sequence[tuple[str, float]]]) -> Table:
+def _top_features(title: str, top: Mapping[str, Sequence[tuple[str, float]]]) -> ResultTable:
     def listed(features: Sequence[tuple[str, float]], sign: int) -> str:
         return ", ".join(
             f"`{name}` {weight:+.2f}" for name, weight in features if weight * sign > 0
         )
 
     rows = [[label, listed(features, 1), listed(features, -1)] for label, features in top.items()]
-    return Table(title, ["label", "for", "against"], rows)
+    return ResultTable(title, ["label", "for", "against"], rows)

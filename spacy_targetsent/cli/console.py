@@ -1,13 +1,17 @@
 """What commands take from the terminal and show on it."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from typing import Any
 
+import rich.table
+from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+from rich.text import Text
 
 _MAX_RANGES = 30
 
@@ -48,16 +52,24 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def aligned_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table that reads well on a terminal and is also Markdown."""
-    cells = [[printable(str(cell)).replace("|", r"\|") for cell in row] for row in (header, *rows)]
-    widths = [max(3, *(len(row[i]) for row in cells)) for i in range(len(header))]
-    cells.insert(1, ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])])
-    return "\n".join(
-        "| " + " | ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) + " |"
-        for row in cells
-    )
-
-
 def percent(share: float) -> str:
     return f"{100 * share:.1f}"
+
+
+def aligned_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A table that reads well on a terminal and is also Markdown."""
+
+    def plain(cell: object) -> Text:
+        return Text(printable(str(cell)).replace("|", r"\|"))
+
+    table = rich.table.Table(box=box.MARKDOWN)
+    for number, title in enumerate(header):
+        table.add_column(plain(title), justify="right" if number else "left", no_wrap=True)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    # Wide enough that rich never shortens a cell.
+    page = io.StringIO()
+    Console(
+        file=page, width=1_000_000, color_system=None, force_jupyter=False, legacy_windows=False
+    ).print(table)
+    return page.getvalue().strip()

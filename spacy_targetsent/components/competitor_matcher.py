@@ -14,13 +14,22 @@ from .json_pipe import JsonPipe
 
 
 class CompetitorMatcher(JsonPipe):
-    """Sets `doc.spans["competitors"]`, leaving out whatever is part of a target's mention."""
+    """Finds the rivals of your targets, in the same way as `target_matcher` finds the targets.
+
+    A competitor counts against every target. A mention that is part of a target's is left out.
+
+    Attributes:
+        doc.spans["competitors"]: The mentions, each with its name as `id_` and `kb_id_`.
+
+    The part that `exclude` can leave out on saving or loading is `competitors`.
+    """
 
     def __init__(self, name: str = "competitor_matcher") -> None:
         self.name = name
         self.competitors = NameFinder()
 
     def add(self, name: str, aliases: Iterable[str] = ()) -> None:
+        """Add a competitor, with its other names."""
         self.competitors.add(name, aliases)
 
     def initialize(

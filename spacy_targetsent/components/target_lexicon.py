@@ -14,7 +14,16 @@ from .json_pipe import JsonPipe
 
 
 class TargetLexicon(JsonPipe):
-    """Sets `token._.lexicon_score` from the add-on lexicon, or else from the base lexicon."""
+    """Gives each token its score in a lexicon, which is a list of words with their sentiment.
+
+    It has two lexicons. The `base` lexicon is SentiWordNet in English and empty in other languages,
+    until you assign your own. The add-on lexicon holds your own words, and overrules the base.
+
+    Attributes:
+        token._.lexicon_score: A number from -1 to 1, which is 0 for a word that is not listed.
+
+    The parts that `exclude` can leave out on saving or loading are `base` and `add_on`.
+    """
 
     def __init__(self, name: str = "target_lexicon", *, lang: str | None = "en") -> None:
         claim_lexicon_score()

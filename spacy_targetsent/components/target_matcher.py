@@ -16,9 +16,20 @@ from .json_pipe import JsonPipe
 
 
 class TargetMatcher(JsonPipe):
-    """Sets `doc.spans["targets"]` and `doc.spans["related"]`, and adds the targets as entities.
+    """Finds the targets that you name, however they are written.
 
-    Put it first: only there can it split a token such as ".@Apple" at the name.
+    It also adds each mention to `doc.ents`, unless it overlaps an entity. Put it first in the
+    pipeline: only there can it split a token such as `.@Apple` at the name.
+
+    Args:
+        label: The entity type of the mentions.
+
+    Attributes:
+        doc.spans["targets"]: The mentions, each with its target's name as `id_` and `kb_id_`.
+        doc.spans["related"]: The related terms, with their target's name in the same places.
+        doc._.target_mentions: A dict from each target's name to its mentions.
+
+    The parts that `exclude` can leave out on saving or loading are `targets` and `related`.
     """
 
     def __init__(self, name: str = "target_matcher", *, label: str = "TARGET") -> None:
@@ -31,7 +42,14 @@ class TargetMatcher(JsonPipe):
         self.related = TermFinder()
 
     def add(self, name: str, aliases: Iterable[str] = (), *, related: Iterable[str] = ()) -> None:
-        """Add a target. Aliases are mentions of it; related terms only help to score it."""
+        """Add a target. Call this once for each.
+
+        Args:
+            name: The name under which the target's results are given.
+            aliases: Its other names, which count as mentions of it.
+            related: Terms that stand for it, such as `battery`. They help `target_scorer`
+                and `target_svm`, and never count as mentions.
+        """
         self.targets.add(name, aliases)
         if related:
             self.related.add(name, related)

@@ -8,14 +8,28 @@ from spacy.tokens import Doc, Span
 
 from ..attributes import claim
 from ..knowledge.marking import mentions_by_target, token_scores
-from ..knowledge.posts import Post
+from ..knowledge.posts import ParsedPost
 from ..knowledge.scoring import Places, ScoredPost
 from ..lexicon.attributes import claim_lexicon_score
 from ..spans import realign_groups
 
 
 class TargetScorer(Pipe):
-    """Weights each token's lexicon score by its distance from the target or a competitor."""
+    """Adds up the lexicon scores of the words around each target, and shows each word's part.
+
+    A word's score is divided by its distance from the target. If a competitor is nearer, the word
+    takes that distance and the opposite sign. `target_matcher` and `target_lexicon` must come
+    before it. It sets no sentiment label.
+
+    Args:
+        negation: Whether a negation turns the sign of the next three words, up to a
+            punctuation mark.
+
+    Attributes:
+        span._.on_target_score: The sum over the Doc's words. All mentions of a target share it.
+        span._.on_target_words: A dict for each word, with its `text`, `start`, `lexicon_score`,
+            `to_target`, `to_competitor` (which may be `None`) and `score`.
+    """
 
     def __init__(self, name: str = "target_scorer", *, negation: bool = True) -> None:
         claim_lexicon_score()
@@ -29,7 +43,7 @@ class TargetScorer(Pipe):
         targets = mentions_by_target(doc, self.name)
         if not targets:
             return doc
-        post = Post.from_doc(doc)
+        post = ParsedPost.from_doc(doc)
         scored = ScoredPost(post, token_scores(doc), negation=self.negation)
         texts = {token: doc[token].text for token in scored.scores}
         for mentions in targets.values():

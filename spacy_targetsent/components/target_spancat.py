@@ -12,22 +12,26 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..extensions import claim_extensions, set_sentiment
+from ..gold import gold_spans, require_gold
 from ..labels import SENTIMENTS
 from ..neural.span_model import SpansInDocs
-from ..spans import Offsets, offsets_of, realign_groups
-from .trainable import (
-    FORMAT_VERSION,
-    SentimentPipe,
-    gold_spans,
-    opinion_entities,
-    require_gold,
-    split_by_doc,
-    token_ranges,
-)
+from ..spans import Offsets, offsets_of, opinion_entities, realign_groups, token_ranges
+from .trainable import FORMAT_VERSION, SentimentPipe, split_by_doc
 
 
 class TargetSpancat(SentimentPipe):
-    """Scores `doc.ents`, or `doc.spans[spans_key]`. It learns from the reference's gold spans."""
+    """A trainable classifier of the sentiment toward spans that another component has found.
+
+    It sets the sentiment attributes of `target_sentiment`, and never adds or drops a span.
+
+    Args:
+        model: The network. Its `tok2vec` is any tok2vec layer or listener, by default
+            `targetsent.FrozenEncoder.v1`, the bundled encoder, which takes `threads`. With a
+            `context` above 0, it also reads that many tokens to each side of the span.
+        spans_key: The span group to score. With `None` it scores `doc.ents`, except numbers,
+            dates, times and amounts.
+        scorer: The function behind `nlp.evaluate`.
+    """
 
     labels = SENTIMENTS
 

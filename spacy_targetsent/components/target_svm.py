@@ -13,9 +13,9 @@ from ..attributes import register
 from ..extensions import claim_extensions, set_sentiment
 from ..knowledge.authors import AuthorHistory
 from ..knowledge.classifier import Classifier
-from ..knowledge.features import Evidence, model_probs, read_texts
+from ..knowledge.features import PostFacts, model_probs, read_texts
 from ..knowledge.marking import mentions_at, mentions_by_target, token_scores
-from ..knowledge.posts import Post
+from ..knowledge.posts import ParsedPost
 from ..knowledge.scoring import Places, sentiment_words
 from ..labels import SENTIMENTS
 from ..lexicon.attributes import claim_lexicon_score
@@ -29,7 +29,20 @@ if TYPE_CHECKING:
 
 
 class TargetSVM(BatchedPipe, JsonPipe):
-    """Gives a post one label toward its target, and writes it on every mention."""
+    """The classifier that `targetsent adapt` trains for one target.
+
+    It gives a post one label toward the target, and sets the sentiment attributes of
+    `target_sentiment` on every mention. `target_matcher` and `target_lexicon` must come before it.
+
+    Args:
+        author_attribute: The Doc attribute that holds a post's author, for a classifier that
+            learned from authors.
+        threads: How many threads the bundled model uses. `None` is one for each core.
+        scorer: The function behind `nlp.evaluate`.
+
+    The parts that `exclude` can leave out on saving or loading are `classifier`, `authors` and
+    `model`.
+    """
 
     # Format 1 had no label factors.
     format_version = 2
@@ -95,16 +108,16 @@ class TargetSVM(BatchedPipe, JsonPipe):
             )
         readings = read_texts(model, [doc.text for doc in docs], self.threads)
         for doc, groups, reading in zip(docs, targets, readings, strict=True):
-            post = Post.from_doc(doc)
+            post = ParsedPost.from_doc(doc)
             scores = token_scores(doc)
             others = self.authors.other_posts(doc._.get(self.author_attribute), post.text)
-            evidence = []
+            facts = []
             for mentions in groups:
                 places = Places.from_doc(doc, mentions)
                 words = sentiment_words(post, scores, places, negation=self.classifier.negation)
-                evidence.append(Evidence(post, words, others, model_probs(reading, mentions)))
+                facts.append(PostFacts(post, words, others, model_probs(reading, mentions)))
             predictions.append(
-                self.classifier.predict(evidence) if evidence else np.empty((0, len(SENTIMENTS)))
+                self.classifier.predict(facts) if facts else np.empty((0, len(SENTIMENTS)))
             )
         return predictions
 

@@ -4,48 +4,64 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_get_examples
-from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..crf.extraction import Extractor, graph_of
-from ..crf.fields import NO_SENTIMENT
-from ..crf.model import Sample, feature_weights, wants_features
+from ..crf.model import TaggerSetup, feature_weights, wants_features
 from ..crf.resources import Resources, read_word_lists
-from ..crf.strategies import Crf, Mention, Objective, Scores, Strategy
-from ..extensions import claim_extensions, set_sentiment
-from ..labels import GOLD_KEY, NEUTRAL, SENTIMENTS
-from ..scores.metrics import span_scores
-from ..spans import Offsets, add_entities, offsets_of
-from .trainable import (
-    FORMAT_VERSION,
-    SentimentPipe,
-    gold_spans,
-    opinion_entities,
-    require_gold,
-    split_by_doc,
-    token_ranges,
+from ..crf.scoring import subjectivity_scores, target_span_scores
+from ..crf.strategies import Crf, Objective, Scores, Strategy, TaggedSpan
+from ..crf.tasks import (
+    CLASSES,
+    SUBJECTIVITY_KEY,
+    VOLITIONAL,
+    GoldEntity,
+    Task,
+    gold_entities,
+    is_annotated,
 )
-
-Task = Literal["sentiment", "subjectivity"]
-
-VOLITIONAL = "VOLITIONAL"
-SUBJECTIVE = "subjective"
-SUBJECTIVITY_KEY = "subjectivity"
-CLASSES = {"sentiment": SENTIMENTS, "subjectivity": (NEUTRAL, SUBJECTIVE)}
-_VOLITIONAL_TYPES = frozenset({VOLITIONAL, "PERSON", "PER", "ORG", "ORGANIZATION"})
+from ..extensions import claim_extensions, set_sentiment
+from ..gold import require_gold
+from ..labels import GOLD_KEY
+from ..spans import Offsets, add_entities, opinion_entities, token_ranges
+from .trainable import FORMAT_VERSION, SentimentPipe, split_by_doc
 
 _crf = cache(Crf)
 
 
 class TargetTagger(SentimentPipe):
-    """Adds the entities that overlap none in the Doc, then scores all of them."""
+    """A trainable tagger that finds names and the sentiment toward them, in any language.
+
+    It adds the entities that overlap none in `doc.ents`. It then sets the sentiment attributes of
+    `target_sentiment` on all entities except numbers, dates, times and amounts.
+
+    Args:
+        model: The network. With `features` (true) it reads word features, and with a `tok2vec`
+            layer (none) it reads token vectors. `step_scale` (10) is how much faster its own
+            weights learn than that layer's.
+        strategy: With `"pipe"`, one random field finds the entities and a second gives them
+            sentiment. With `"joint"`, every token has a tag and a sentiment, which is hidden
+            outside entities. With `"coll"`, a token has one label, such as `B+positive`.
+        task: With `"subjectivity"` it learns only whether there is sentiment, and leaves
+            `span._.sentiment` unset.
+        typed: Whether to learn the types in the gold `doc.ents`. Otherwise every entity has the
+            type `VOLITIONAL`, which stands for a person or an organisation.
+        skip_chains: Whether to tie the tags of identical words, one of which has a capital.
+        objective: What training minimises. `"risk"` is the squared error of the probabilities.
+        entity_bias: A bonus for tags inside entities. Raise it to find more names.
+        scorer: The function behind `nlp.evaluate`.
+
+    Attributes:
+        doc.spans["subjectivity"]: Only in the subjectivity task: the entities, labelled
+            `subjective` or `neutral`. The group's `attrs["scores"]` has P(subjective).
+    """
 
     def __init__(
         self,
@@ -90,7 +106,12 @@ class TargetTagger(SentimentPipe):
         resources: str | Path | None = None,
         word_lists: str | Path | None = None,
     ) -> None:
-        """`resources` comes from `targetsent induce`. `word_lists` replaces the bundled ones."""
+        """Prepare for training. A config gives the files in its `[initialize.components]` block.
+
+        Args:
+            resources: A file that `targetsent induce` wrote.
+            word_lists: A JSON file of word lists, in place of the bundled ones.
+        """
         validate_get_examples(get_examples, "TargetTagger.initialize")
         require_gold(self.name, get_examples())
         types = {kind for example in get_examples() for _, kind, _ in self._gold(example)}
@@ -104,7 +125,7 @@ class TargetTagger(SentimentPipe):
                 lists.setdefault("function", sorted(nlp.Defaults.stop_words))
             known = Resources.from_disk(Path(resources)) if resources else Resources.minimal(docs)
             extractor = Extractor.learn(docs, lists, known)
-        self.model.initialize(X=sample, Y=Sample(self.crf, extractor))
+        self.model.initialize(X=sample, Y=TaggerSetup(self.crf, extractor))
 
     def predict(self, docs: Iterable[Doc]) -> Scores | None:
         docs = list(docs)
@@ -160,12 +181,12 @@ class TargetTagger(SentimentPipe):
     def get_loss(self, examples: Iterable[Example], scores: Scores) -> tuple[float, Scores]:
         """The mean loss of a text and its gradient. Texts without annotation add nothing."""
         examples = list(examples)
-        is_annotated = [_is_annotated(example.reference) for example in examples]
-        rows = np.repeat(is_annotated, [len(example.predicted) for example in examples])
-        examples = [example for example, keep in zip(examples, is_annotated, strict=True) if keep]
+        kept = [is_annotated(example.reference) for example in examples]
+        rows = np.repeat(kept, [len(example.predicted) for example in examples])
+        examples = [example for example, keep in zip(examples, kept, strict=True) if keep]
         graph = graph_of([eg.predicted for eg in examples], skip_chains=self.cfg["skip_chains"])
         gold = [
-            Mention(shift + span.start, shift + span.end, self._type_number(kind), sentiment)
+            TaggedSpan(shift + span.start, shift + span.end, self._type_number(kind), sentiment)
             for example, shift in zip(examples, graph.starts.tolist(), strict=True)
             for span, kind, sentiment in self._gold(example)
         ]
@@ -179,19 +200,12 @@ class TargetTagger(SentimentPipe):
         if self.scorer is None:
             return {}
         examples = [example for example in examples if GOLD_KEY in example.reference.spans]
-        gold = _numbered([gold_spans(example) for example in examples], self.class_of)
-        found = _numbered([opinion_entities(example.predicted) for example in examples], str)
-        spans_only = span_scores({row[:3] for row in gold}, {row[:3] for row in found})
-        scores = {f"target_span_{name}": value for name, value in spans_only.items()}
-        if self.cfg["task"] == "sentiment":
-            return {**scores, **self.scorer(examples, predict_spans=self.predict_spans)}
-        found = _numbered([eg.predicted.spans.get(SUBJECTIVITY_KEY, ()) for eg in examples], str)
-        both = {f"sentiment_span_{name}": value for name, value in span_scores(gold, found).items()}
-        return {**scores, **both, "sentiment_macro_f": None}
-
-    def class_of(self, sentiment: str) -> str:
-        """A gold sentiment as one of `classes`."""
-        return sentiment if sentiment in self.classes else SUBJECTIVE
+        if self.cfg["task"] == "subjectivity":
+            return {**target_span_scores(examples), **subjectivity_scores(examples)}
+        return {
+            **target_span_scores(examples),
+            **self.scorer(examples, predict_spans=self.predict_spans),
+        }
 
     def top_features(self, n: int = 10) -> dict[str, list[tuple[str, float]]]:
         """For each label, the n features that speak for it most, then the n most against it."""
@@ -201,46 +215,16 @@ class TargetTagger(SentimentPipe):
         self, docs: Sequence[Doc], scores: Scores, ranges: Sequence[Sequence[tuple[int, int]]]
     ) -> list[np.ndarray]:
         mentions = [
-            Mention(shift + start, shift + end)
+            TaggedSpan(shift + start, shift + end)
             for shift, pairs in zip(accumulate(map(len, docs), initial=0), ranges, strict=False)
             for start, end in pairs
         ]
         return split_by_doc(self.crf.sentiment(scores, mentions), ranges)
 
-    def _gold(self, example: Example) -> list[tuple[Span, str, int]]:
-        """Entities on the predicted tokens, in order, with their type and number in `classes`."""
-        doc, typed = example.predicted, self.cfg["typed"]
-        entities = [
-            entity
-            for entity in opinion_entities(example.reference)
-            if typed or entity.label_ in _VOLITIONAL_TYPES
-        ]
-        types = {(span.start, span.end): span.label_ for span in entities if typed}
-        judged = gold_spans(example)
-        sentiments = [self.classes.index(self.class_of(span.label_)) for span in judged]
-        sentiments += [NO_SENTIMENT] * len(entities)
-        spans = [*judged, *entities]
-        labels: dict[tuple[int, int], tuple[str, int]] = {}
-        for span, tokens, sentiment in zip(
-            spans, token_ranges(doc, offsets_of(spans)), sentiments, strict=True
-        ):
-            labels.setdefault(tokens, (types.get((span.start, span.end), VOLITIONAL), sentiment))
-        longest = filter_spans(doc[start:end] for start, end in labels)
-        return [(span, *labels[span.start, span.end]) for span in longest]
+    def _gold(self, example: Example) -> list[GoldEntity]:
+        return gold_entities(example, self.cfg["task"], typed=self.cfg["typed"])
 
     def _type_number(self, kind: str) -> int:
         if kind not in self.labels:
             raise ValueError(f"{self.name} has no type {kind!r}: initialize it with all examples.")
         return self.labels.index(kind)
-
-
-def _is_annotated(reference: Doc) -> bool:
-    return GOLD_KEY in reference.spans or reference.has_annotation("ENT_IOB")
-
-
-def _numbered(groups: Iterable[Iterable[Span]], rename: Callable[[str], str]) -> set[tuple]:
-    return {
-        (number, span.start_char, span.end_char, rename(span.label_))
-        for number, spans in enumerate(groups)
-        for span in spans
-    }

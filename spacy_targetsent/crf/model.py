@@ -18,7 +18,7 @@ from .strategies import Crf, Scores
 _NEAR_SENTIMENT_SCALE = 0.4
 
 
-class Sample(NamedTuple):
+class TaggerSetup(NamedTuple):
     """What `initialize` takes as Y. The extractor is None for a model without features."""
 
     crf: Crf
@@ -69,7 +69,7 @@ def wants_features(model: Model) -> bool:
     return model.attrs["features"].wanted
 
 
-def _initialize(model: Model, X: Sequence[Doc], Y: Sample) -> None:
+def _initialize(model: Model, X: Sequence[Doc], Y: TaggerSetup) -> None:
     crf, extractor = Y
     model.attrs["features"] = model.attrs["features"]._replace(extractor=extractor)
     model.set_param("factors", model.ops.alloc1f(crf.n_weights))

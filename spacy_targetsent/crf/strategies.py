@@ -14,7 +14,7 @@ Strategy = Literal["pipe", "joint", "coll"]
 Objective = Literal["likelihood", "risk"]
 
 
-class Mention(NamedTuple):
+class TaggedSpan(NamedTuple):
     """Tokens counted through the batch, and the numbers of a type and of a sentiment."""
 
     start: int
@@ -45,7 +45,7 @@ class Crf:
         self.n_weights = sum(field.n_weights for field in self.fields)
 
     def loss(
-        self, graph: Graph, scores: Scores, gold: Sequence[Mention], objective: Objective
+        self, graph: Graph, scores: Scores, gold: Sequence[TaggedSpan], objective: Objective
     ) -> tuple[float, Scores]:
         tags, sentiments = np.full((2, len(scores.tokens)), [[OUTSIDE], [NO_SENTIMENT]])
         for start, end, kind, sentiment in gold:
@@ -70,7 +70,7 @@ class Crf:
             total += loss
         return total, Scores(*map(np.hstack, zip(*gradients, strict=True)))
 
-    def find(self, graph: Graph, scores: Scores, entity_bias: float = 0.0) -> list[Mention]:
+    def find(self, graph: Graph, scores: Scores, entity_bias: float = 0.0) -> list[TaggedSpan]:
         """The well-formed tags with the most expected to be right, the sentiment summed out."""
         field = self.fields[0]
         potentials = field.potentials(graph, *next(self._split(scores)))
@@ -81,9 +81,9 @@ class Crf:
         tags = best_path(graph, gains, may_follow(field.n_tags))
         edges = np.flatnonzero(~is_inside(np.append(tags, OUTSIDE)))
         found = np.column_stack([edges[:-1], edges[1:], (tags[edges[:-1]] - 1) // 2])
-        return [Mention(*row) for row in found[found[:, 2] >= 0].tolist()]
+        return [TaggedSpan(*row) for row in found[found[:, 2] >= 0].tolist()]
 
-    def sentiment(self, scores: Scores, mentions: Sequence[Mention]) -> np.ndarray:
+    def sentiment(self, scores: Scores, mentions: Sequence[TaggedSpan]) -> np.ndarray:
         """Marginals (mentions, sentiments), given that each is an entity of any type."""
         field, (*_, own) = self.fields[-1], self._split(scores)
         # Each is a chain of its own between two O tokens, so mentions may overlap.
@@ -122,7 +122,7 @@ class Crf:
             weight += field.n_weights
 
 
-def _lengths(mentions: Sequence[Mention]) -> np.ndarray:
+def _lengths(mentions: Sequence[TaggedSpan]) -> np.ndarray:
     return np.array([mention.end - mention.start for mention in mentions], np.intp)
 
 

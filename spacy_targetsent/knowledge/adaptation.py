@@ -13,7 +13,7 @@ from ..lexicon.lexicon import Lexicon, sentiwordnet
 from ..neural.model import bundled_model
 from .learning import Knowledge, learn_knowledge, training_data
 from .list_files import write_lists
-from .pile import Parsed, RawPost, gather, parse_posts
+from .pile import PreparedPost, RawPost, gather, parse_posts
 from .recipe import DEFAULT, Recipe
 from .svm import train_classifier
 
@@ -64,7 +64,25 @@ def adapt(
     threads: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Adaptation:
-    """Learn a target's lists, apart from those that are given, and train its classifier."""
+    """Learn a target's word lists from unlabelled posts, and train a classifier for it.
+
+    The result has the pipeline as `nlp`. Its `to_disk(folder)` saves that with the three lists.
+
+    Args:
+        posts: Texts, or `RawPost(text, author, date)` items from `spacy_targetsent.knowledge.pile`.
+        target: The name of the brand or person.
+        aliases: Its other names.
+        recipe: The method's settings: `DEFAULT`, `PAPER` or your own `Recipe`, all from
+            `spacy_targetsent.knowledge.recipe`.
+        pipeline: The spaCy package or folder that tags and parses, or `"blank:en"` for none.
+        background: Posts on all kinds of topics, with which the target's posts are compared.
+        base_lexicon: A lexicon in place of SentiWordNet.
+        add_on: The add-on lexicon. It is learned if you give none.
+        related: The related terms. They are learned if you give none.
+        competitors: The competitors' names. They are learned if you give none.
+        threads: How many threads the bundled model uses. `None` is one for each core.
+        on_progress: Called with the number of posts that are done, and their total.
+    """
     nlp = load_parser(pipeline)
     lang = str(nlp.lang)
     if lang != "en":
@@ -76,7 +94,7 @@ def adapt(
     matcher.add(target, aliases)
     spellings = matcher.targets.spellings[target]
 
-    def parse(texts: list[str]) -> Iterator[Parsed]:
+    def parse(texts: list[str]) -> Iterator[PreparedPost]:
         for done, parsed in enumerate(parse_posts(texts, nlp, model, threads), 1):
             on_progress(done, len(texts))
             yield parsed

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..labels import SENTIMENTS
-from .features import Evidence, extract_features
+from .features import PostFacts, extract_features
 
 
 @dataclass
@@ -29,15 +29,15 @@ class Classifier:
     def needs_model(self) -> bool:
         return "model" in self.features or self.model_weight > 0
 
-    def predict(self, posts: Sequence[Evidence]) -> np.ndarray:
+    def predict(self, posts: Sequence[PostFacts]) -> np.ndarray:
         """Probabilities, of shape (posts, 3)."""
         return self.probabilities(posts, self.margins(posts))
 
-    def margins(self, posts: Sequence[Evidence]) -> np.ndarray:
+    def margins(self, posts: Sequence[PostFacts]) -> np.ndarray:
         """Of shape (posts, SVMs)."""
         return np.array([self._margins(post) for post in posts]).reshape(-1, len(self.biases))
 
-    def probabilities(self, posts: Sequence[Evidence], margins: np.ndarray) -> np.ndarray:
+    def probabilities(self, posts: Sequence[PostFacts], margins: np.ndarray) -> np.ndarray:
         from scipy.special import softmax
 
         probabilities = softmax(self.scale * label_margins(margins), axis=1)
@@ -49,7 +49,7 @@ class Classifier:
             probabilities /= probabilities.sum(1, keepdims=True)
         return probabilities
 
-    def _margins(self, post: Evidence) -> np.ndarray:
+    def _margins(self, post: PostFacts) -> np.ndarray:
         features = extract_features(post, self.features)
         known = [name for name in features if name in self.weights]
         values = np.array([1.0, *(features[name] for name in known)])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ..labels import SIGILS
-from .pile import Parsed
+from .pile import PreparedPost
 
 _VERSUS = ("vs", "vs.", "versus")
 _CUE_WORDS = {**dict.fromkeys(_VERSUS, "vs"), "or": "or", "than": "than", "over": "over"}
@@ -29,7 +29,7 @@ def is_model_suffix(term: str) -> bool:
     return bool(_MODEL_SUFFIX.fullmatch(term))
 
 
-def versus_terms(parsed: Parsed) -> Iterator[tuple[str, str]]:
+def versus_terms(parsed: PreparedPost) -> Iterator[tuple[str, str]]:
     """The paper's rule: "vs" and each of the two words across it from the target, up to a colon."""
     landmarks = {*_VERSUS, ":", _TARGET}
     words = [
@@ -46,7 +46,7 @@ def versus_terms(parsed: Parsed) -> Iterator[tuple[str, str]]:
                     yield from (("vs", term) for term in terms if term not in landmarks)
 
 
-def compared_terms(parsed: Parsed) -> Iterator[tuple[str, str]]:
+def compared_terms(parsed: PreparedPost) -> Iterator[tuple[str, str]]:
     """Each cue with the word that it sets against the target, past articles and model names."""
     if _ANY_CUE.isdisjoint(map(term_of, parsed.post.forms)):
         return
@@ -80,7 +80,7 @@ def _subject(before: list[tuple[str, str]]) -> str:
     return ""
 
 
-def _words(parsed: Parsed) -> Iterator[tuple[str, str, bool]]:
+def _words(parsed: PreparedPost) -> Iterator[tuple[str, str, bool]]:
     """Each token's term, tag and whether it is kept. A mention of the target is one word."""
     post = parsed.post
     firsts = {mention.start for mention in parsed.mentions}

@@ -9,7 +9,7 @@ from spacy.tokens import Span
 from ..labels import SENTIMENTS
 from ..scores.metrics import pool_mentions
 from ..spans import offsets_of
-from .posts import Post
+from .posts import ParsedPost
 from .scoring import SentimentWord
 
 if TYPE_CHECKING:
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from ..neural.model import SentimentModel
 
 
-class Evidence(NamedTuple):
+class PostFacts(NamedTuple):
     """All that is known of one post and its target."""
 
-    post: Post
+    post: ParsedPost
     words: Sequence[SentimentWord]
     # How many of the author's other posts have each label.
     author_counts: Sequence[int]
@@ -38,23 +38,23 @@ def model_probs(reading: "Reading | None", mentions: Iterable[Span]) -> np.ndarr
     return pool_mentions(reading.sentiment(offsets), [len(offsets)])[0] if reading else None
 
 
-def extract_features(evidence: Evidence, groups: Collection[str]) -> dict[str, float]:
+def extract_features(facts: PostFacts, groups: Collection[str]) -> dict[str, float]:
     """Features by name. Saved weights go by these names, so they must never change."""
     features: dict[str, float] = {}
-    post = evidence.post
+    post = facts.post
     if "words" in groups:
         for lemma, tag, is_kept in zip(post.lemmas, post.tags, post.kept, strict=True):
             if is_kept:
                 features[f"word:{lemma}"] = features[f"pos:{tag}"] = 1.0
     if "on-target" in groups:
-        features |= _sums("on-target", [word.on_target_score for word in evidence.words])
+        features |= _sums("on-target", [word.on_target_score for word in facts.words])
     if "lexicon" in groups:
-        features |= _sums("lexicon", [word.score for word in evidence.words])
+        features |= _sums("lexicon", [word.score for word in facts.words])
     if "author" in groups:
-        total = max(1, sum(evidence.author_counts))
-        features |= _by_label("author", [count / total for count in evidence.author_counts])
-    if "model" in groups and evidence.model_probs is not None:
-        features |= _by_label("model", evidence.model_probs.tolist())
+        total = max(1, sum(facts.author_counts))
+        features |= _by_label("author", [count / total for count in facts.author_counts])
+    if "model" in groups and facts.model_probs is not None:
+        features |= _by_label("model", facts.model_probs.tolist())
     return features
 
 

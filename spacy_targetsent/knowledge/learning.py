@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..labels import SENTIMENTS
 from ..lexicon.lexicon import Lexicon
 from ..names.finding import NameFinder
-from .features import Evidence
+from .features import PostFacts
 from .lexicon import learn_add_on
-from .pile import Parsed, Pile, RawPost, Sample, vader_label
+from .pile import Pile, PreparedPost, RawPost, Sample, vader_label
 from .recipe import Recipe
 from .relatedness import Relatedness
 from .scoring import Places, sentiment_words, target_label
@@ -31,14 +31,16 @@ class Knowledge:
     def _finders(self) -> tuple[NameFinder, NameFinder]:
         return self.make_finder(tuple(self.related)), self.make_finder(tuple(self.competitors))
 
-    def evidence(self, parsed: Parsed, author_counts: Sequence[int], negation: bool) -> Evidence:
+    def facts(
+        self, parsed: PreparedPost, author_counts: Sequence[int], negation: bool
+    ) -> PostFacts:
         """The same as the pipeline's components work out, without the cost of a Doc."""
         post = parsed.post
         terms = (post.tokens_at(finder.find(post.text)) for finder in self._finders)
         places = Places.of(parsed.mentions, *terms)
         scores = post.lexicon_scores(self.base, self.add_on)
         words = sentiment_words(post, scores, places, negation=negation)
-        return Evidence(post, words, author_counts, parsed.model_probs)
+        return PostFacts(post, words, author_counts, parsed.model_probs)
 
 
 def learn_knowledge(
@@ -62,12 +64,12 @@ def learn_knowledge(
 
 
 class TrainingData(NamedTuple):
-    posts: list[Evidence]
+    posts: list[PostFacts]
     # From the labeller, and after Algorithms 1 and 2.
     first_labels: list[str]
     labels: list[str]
     # The posts whose label is too doubtful to learn from.
-    doubtful: list[Evidence]
+    doubtful: list[PostFacts]
 
 
 def training_data(pile: Pile, knowledge: Knowledge, recipe: Recipe) -> TrainingData:
@@ -75,7 +77,7 @@ def training_data(pile: Pile, knowledge: Knowledge, recipe: Recipe) -> TrainingD
     trusted = _trusted(pile.training, recipe)
     for i, (raw, parsed, label) in enumerate(pile.training):
         others = pile.authors.other_posts(raw.author, raw.text)
-        post = knowledge.evidence(parsed, others, recipe.negation)
+        post = knowledge.facts(parsed, others, recipe.negation)
         if i not in trusted and vader_label(parsed, recipe.vader_threshold) != label:
             data.doubtful.append(post)
             continue

@@ -7,7 +7,7 @@ from math import sqrt, tanh
 
 from ..labels import NEGATIVE, POSITIVE
 from ..lexicon.lexicon import Lexicon
-from .pile import Parsed, Sample
+from .pile import PreparedPost, Sample
 from .recipe import Recipe
 
 # Without a tagger, every word is a candidate.
@@ -49,7 +49,7 @@ def word_score(counts: Counter[str], totals: Counter[str], recipe: Recipe) -> fl
     return round(tanh(score / 2), 4)
 
 
-def _candidates(parsed: Parsed, base: Lexicon) -> Iterator[str]:
+def _candidates(parsed: PreparedPost, base: Lexicon) -> Iterator[str]:
     post = parsed.post
     named = set(chain.from_iterable(parsed.mentions))
     for i, (form, lemma, tag) in enumerate(zip(post.forms, post.lemmas, post.tags, strict=True)):

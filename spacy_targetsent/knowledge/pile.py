@@ -17,7 +17,7 @@ from ..names.finding import NameFinder
 from ..text import normalise
 from .authors import AuthorHistory
 from .features import model_probs, read_texts
-from .posts import Post, has_url, is_retweet
+from .posts import ParsedPost, has_url, is_retweet
 from .recipe import Recipe
 
 if TYPE_CHECKING:
@@ -34,17 +34,17 @@ class RawPost(NamedTuple):
     date: datetime | None = None
 
 
-class Parsed(NamedTuple):
+class PreparedPost(NamedTuple):
     """A post that names the target. `model_probs` is the model's mean over its mentions."""
 
-    post: Post
+    post: ParsedPost
     mentions: list[range]
     model_probs: np.ndarray | None
 
 
 class Sample(NamedTuple):
     raw: RawPost
-    parsed: Parsed
+    parsed: PreparedPost
     # Of the whole post from VADER, or toward the target from the model.
     label: str
 
@@ -64,24 +64,24 @@ class Pile:
 
 def parse_posts(
     texts: Iterable[str], nlp: Language, model: "SentimentModel | None", threads: int | None
-) -> Iterator[Parsed]:
+) -> Iterator[PreparedPost]:
     """Run a pipeline that begins with `target_matcher`, keeping no Doc."""
     # The parser uses one core, so the model reads the same batch meanwhile.
     with ThreadPoolExecutor(1) as pool:
         for batch in minibatch(texts, _BATCH):
             readings = pool.submit(list, read_texts(model, batch, threads))
             docs = list(nlp.pipe(batch, batch_size=_PARSER_BATCH))
-            posts = list(map(Post.from_doc, docs))
+            posts = list(map(ParsedPost.from_doc, docs))
             for doc, post, reading in zip(docs, posts, readings.result(), strict=True):
                 spans = doc.spans[TARGETS_KEY]
                 mentions = [range(span.start, span.end) for span in spans]
-                yield Parsed(post, mentions, model_probs(reading, spans))
+                yield PreparedPost(post, mentions, model_probs(reading, spans))
 
 
 def gather(
     posts: Sequence[RawPost],
     finder: NameFinder,
-    parse: Callable[[list[str]], Iterable[Parsed]],
+    parse: Callable[[list[str]], Iterable[PreparedPost]],
     recipe: Recipe,
 ) -> Pile:
     """Sort the posts by whether they name the finder's one target, and parse those that do."""
@@ -131,7 +131,7 @@ def distinct(posts: Iterable[RawPost], recipe: Recipe) -> list[RawPost]:
     return list(chosen.values())
 
 
-def vader_label(parsed: Parsed, threshold: float = Recipe.vader_threshold) -> str:
+def vader_label(parsed: PreparedPost, threshold: float = Recipe.vader_threshold) -> str:
     """The whole post's label, without the target's name: VADER takes "@united" for praise."""
     text, starts = parsed.post.text, parsed.post.starts
     cuts = [0, *(i for mention in parsed.mentions for i in (mention.start, mention.stop))]
@@ -155,7 +155,7 @@ def _history(naming: Iterable[RawPost], samples: Iterable[Sample], recipe: Recip
     return authors
 
 
-def _post_label(parsed: Parsed, recipe: Recipe) -> str:
+def _post_label(parsed: PreparedPost, recipe: Recipe) -> str:
     if recipe.labeller == "model" and parsed.model_probs is not None:
         return SENTIMENTS[parsed.model_probs.argmax()]
     return vader_label(parsed, recipe.vader_threshold)

@@ -16,7 +16,7 @@ _RETWEET = re.compile(r"\bRT:? ?@\w")
 
 
 @dataclass(frozen=True, slots=True)
-class Post:
+class ParsedPost:
     """A text, and one item for each of its tokens in every other field."""
 
     text: str
@@ -33,7 +33,7 @@ class Post:
     negates: tuple[bool, ...]
 
     @classmethod
-    def from_doc(cls, doc: Doc) -> "Post":
+    def from_doc(cls, doc: Doc) -> "ParsedPost":
         tokens = Tokens.from_doc(doc)
         negations = NEGATIONS.get(doc.lang_, set())
         is_parsed = doc.has_annotation("DEP")

@@ -19,7 +19,7 @@ _UNLISTED_FREQUENCY = 2e-7
 
 
 @dataclass(slots=True)
-class Tally:
+class PostCount:
     """A number of posts, and when the first and the last were written if every one has a date."""
 
     n: float = 0
@@ -40,7 +40,7 @@ class Tally:
         return (self.last - self.first).total_seconds() if self.first and self.last else 0.0
 
 
-def pmi(both: Tally, target: Tally, term: Tally, everything: Tally) -> float:
+def pmi(both: PostCount, target: PostCount, term: PostCount, everything: PostCount) -> float:
     """From posts per second if all four tallies span some time, and otherwise from counts."""
     tallies = (both, target, term, everything)
     is_timed = all(tally.seconds for tally in tallies)
@@ -52,8 +52,8 @@ class WordCounts:
     """The posts of a corpus, tallied in all and for each word."""
 
     def __init__(self, posts: Iterable[RawPost]) -> None:
-        self.posts = Tally()
-        self.by_word: defaultdict[str, Tally] = defaultdict(Tally)
+        self.posts = PostCount()
+        self.by_word: defaultdict[str, PostCount] = defaultdict(PostCount)
         self.n_words = 0
         for post in posts:
             words = list(map(fold, _WORD.findall(normalise(post.text).text)))
@@ -92,14 +92,14 @@ class Relatedness:
             self.source = "general word frequencies"
 
     def n_posts(self, term: str) -> float:
-        return self.naming.by_word.get(term, Tally()).n
+        return self.naming.by_word.get(term, PostCount()).n
 
     def pmi(self, term: str) -> float:
         """For a word of the posts that name the target."""
         both, target = self.naming.by_word[term], self.naming.posts
         if self.general is not None:
-            unseen = Tally(0.5)
+            unseen = PostCount(0.5)
             return pmi(both, target, self.general.by_word.get(term, unseen), self.general.posts)
         frequency = word_frequencies(self.lang).get(term, _UNLISTED_FREQUENCY)
         share_of_posts = 1 - (1 - frequency) ** (self.naming.n_words / target.n)
-        return pmi(both, target, Tally(share_of_posts), Tally(1))
+        return pmi(both, target, PostCount(share_of_posts), PostCount(1))

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ..labels import COMPETITORS_KEY, NEGATIVE, NEUTRAL, POSITIVE, RELATED_KEY
 from ..names.marking import matched_spans
-from .posts import Post
+from .posts import ParsedPost
 
 _NEGATION_REACH = 3
 _SIGNS = {NEGATIVE: -1, NEUTRAL: 0, POSITIVE: 1}
@@ -80,7 +80,7 @@ class Tree:
 class ScoredPost:
     """What all the targets of a post share, worked out once."""
 
-    def __init__(self, post: Post, scores: Sequence[float], *, negation: bool) -> None:
+    def __init__(self, post: ParsedPost, scores: Sequence[float], *, negation: bool) -> None:
         scores = _negated(post, scores) if negation else scores
         self.scores = {i: score for i, score in enumerate(scores) if score}
         self._tree = Tree(post.heads)
@@ -102,7 +102,7 @@ class ScoredPost:
 
 
 def sentiment_words(
-    post: Post, scores: Sequence[float], places: Places, *, negation: bool
+    post: ParsedPost, scores: Sequence[float], places: Places, *, negation: bool
 ) -> list[SentimentWord]:
     """`ScoredPost.words`, for a post with one target."""
     return list(ScoredPost(post, scores, negation=negation).words(places))
@@ -140,7 +140,7 @@ def _sign(number: float) -> int:
     return (number > 0) - (number < 0)
 
 
-def _negated(post: Post, scores: Sequence[float]) -> list[float]:
+def _negated(post: ParsedPost, scores: Sequence[float]) -> list[float]:
     """Turn the sign of the few words after a negation, as far as the next punctuation mark."""
     turned = []
     reach = 0

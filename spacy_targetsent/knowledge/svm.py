@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 
 from ..labels import NEUTRAL, POSITIVE, SENTIMENTS
 from .classifier import Classifier, label_margins
-from .features import Evidence, extract_features
+from .features import PostFacts, extract_features
 from .learning import TrainingData
 from .recipe import Recipe
 
@@ -111,7 +111,7 @@ def balanced_rows(labels: Sequence[Any], seed: int) -> list[int]:
     return sorted(int(row) for rows in by_label for row in random.permutation(rows)[:size])
 
 
-def vectorise(posts: Iterable[Evidence], groups: Sequence[str]) -> tuple[Any, csr_matrix]:
+def vectorise(posts: Iterable[PostFacts], groups: Sequence[str]) -> tuple[Any, csr_matrix]:
     vectoriser = DictVectorizer()
     matrix = vectoriser.fit_transform(extract_features(post, groups) for post in posts)
     # liblinear takes only 32-bit indices, which this constructor chooses.

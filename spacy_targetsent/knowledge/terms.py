@@ -8,7 +8,7 @@ from itertools import chain
 from ..folding import fold
 from ..lexicon.words import word_frequencies
 from .cues import compared_terms, is_model_suffix, term_of, versus_terms
-from .pile import Parsed, Sample
+from .pile import PreparedPost, Sample
 from .recipe import Recipe
 from .relatedness import Relatedness
 
@@ -126,7 +126,7 @@ def _is_telling(term: str) -> bool:
     return not is_model_suffix(term) and term not in _BOILERPLATE
 
 
-def _tagged_terms(parsed: Parsed) -> Iterator[tuple[str, str, bool]]:
+def _tagged_terms(parsed: PreparedPost) -> Iterator[tuple[str, str, bool]]:
     post = parsed.post
     named = set(chain.from_iterable(parsed.mentions))
     for i, form in enumerate(post.forms):

@@ -63,11 +63,17 @@ class Lexicon:
 
     @classmethod
     def from_scores(cls, scores: Mapping[str, float]) -> "Lexicon":
+        """Make a lexicon from a dict of words and their scores, from -1 to 1."""
         return cls.from_entries(Entry(word, score) for word, score in scores.items())
 
     @classmethod
     def read(cls, path: str | Path, format: str = "tsv") -> "Lexicon":
-        """Read a UTF-8 file, gzipped if its name ends in .gz, in one of `FORMATS`."""
+        """Read a lexicon from a UTF-8 file, which is gzipped if its name ends in `.gz`.
+
+        Args:
+            path: The file.
+            format: `"tsv"`, `"mpqa"`, `"perez-rosas"` or `"sentiwordnet"`.
+        """
         if format not in FORMATS:
             raise ValueError(f"The lexicon format is one of {', '.join(FORMATS)}, not {format!r}.")
         parse, expected = FORMATS[format]

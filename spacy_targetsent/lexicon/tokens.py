@@ -24,7 +24,7 @@ _COLUMNS: list[int | str] = [ORTH, SPACY, IDX, LEMMA, POS, IS_STOP, IS_SPACE]
 
 
 class Tokens(NamedTuple):
-    """The fields of a `Post` that need no parse."""
+    """The fields of a `ParsedPost` that need no parse."""
 
     text: str
     starts: Sequence[int]

@@ -10,6 +10,7 @@ from spacy.training import Example
 from spacy.util import minibatch, registry
 
 from ..extensions import scored_spans
+from ..gold import gold_spans
 from ..labels import GOLD_KEY, SENTIMENTS
 from ..spans import Offsets, offsets_of
 from .metrics import label_scores, most_likely, pool_mentions, span_scores
@@ -34,7 +35,7 @@ def score_sentiment(
     gold: list[str] = []
     predicted: list[str] = []
     for batch in minibatch(labelled, 256):
-        groups = [list(example.reference.spans[GOLD_KEY]) for example in batch]
+        groups = [gold_spans(example) for example in batch]
         docs = [example.predicted for example in batch]
         predictions = predict_spans(docs, [offsets_of(group) for group in groups])
         for group, probabilities in zip(groups, predictions, strict=True):
@@ -56,11 +57,6 @@ def pool_targets(gold: Sequence[Span], probabilities: np.ndarray) -> tuple[list[
     """
     rows: dict[tuple[str | int, str], list[int]] = {}
     for row, span in enumerate(gold):
-        if span.label_ not in SENTIMENTS:
-            raise ValueError(
-                f"The gold span {span.text!r} has the label {span.label_!r}. Labels in "
-                f"doc.spans[{GOLD_KEY!r}] must be {', '.join(SENTIMENTS)}."
-            )
         rows.setdefault((span.id_ or row, span.label_), []).append(row)
     by_target = probabilities.reshape(-1, len(SENTIMENTS))[list(chain(*rows.values()))]
     return [label for _, label in rows], pool_mentions(by_target, list(map(len, rows.values())))

@@ -22,7 +22,7 @@ _N_PARTS = 5
 _ENOUGH_HELD_OUT = 1000
 
 
-class Trained(NamedTuple):
+class Tuned(NamedTuple):
     """The pipeline with the better head, and both heads' `label_scores` on the held-out rows."""
 
     nlp: Language
@@ -37,7 +37,7 @@ class Trained(NamedTuple):
 
 def train_pipeline(
     texts: Sequence[LabelledText], lang: str = "en", threads: int | None = None
-) -> Trained:
+) -> Tuned:
     """Refit the bundled model's sentiment head, if that helps on rows that it did not see."""
     labels = np.array([target.sentiment for text in texts for target in text.targets])
     if len(texts) < MIN_TEXTS or len(set(labels)) < 2:
@@ -68,7 +68,7 @@ def train_pipeline(
         label_scores(labels[judged].tolist(), most_likely(scores[judged]))
         for scores in (head.logits(vectors), logits)
     )
-    trained = Trained(nlp, before, after, int(judged.sum()))
+    trained = Tuned(nlp, before, after, int(judged.sum()))
     if trained.is_better:
         files = with_head(model.files, refit(head, vectors, gold, groups))
         component.from_bytes(srsly.msgpack_dumps(files.to_dict()))

@@ -1,4 +1,4 @@
-from experiments.kaewpitakkun.protocol import Experiment, Outcome
+from experiments.kaewpitakkun.protocol import Experiment, TargetOutcome
 from experiments.kaewpitakkun.tables import mcnemar, result_tables
 from spacy_targetsent.corpora.crowdflower import Post
 from spacy_targetsent.knowledge.adaptation import load_parser
@@ -7,7 +7,7 @@ from spacy_targetsent.neural.model import bundled_model
 
 def test_mcnemar():
     predictions = {"one": list("aaaaaabab"), "other": list("bbbbbbaab")}
-    outcome = Outcome("corpus", "target", list("aaaaaaaaa"), predictions=predictions)
+    outcome = TargetOutcome("corpus", "target", list("aaaaaaaaa"), predictions=predictions)
     # 6 against 1: 2 * (1 + 7) / 2 ** 7
     assert mcnemar([outcome], "one", "other") == 0.125
     assert mcnemar([outcome], "one", "one") == 1

@@ -15,10 +15,10 @@ from spacy_targetsent.extensions import scored_spans
 from spacy_targetsent.knowledge.adaptation import adapt
 from spacy_targetsent.knowledge.authors import AuthorHistory
 from spacy_targetsent.knowledge.classifier import label_margins
-from spacy_targetsent.knowledge.features import Evidence
+from spacy_targetsent.knowledge.features import PostFacts
 from spacy_targetsent.knowledge.learning import Knowledge, TrainingData, training_data
-from spacy_targetsent.knowledge.pile import Parsed, Pile, RawPost, Sample, parse_posts
-from spacy_targetsent.knowledge.posts import Post
+from spacy_targetsent.knowledge.pile import Pile, PreparedPost, RawPost, Sample, parse_posts
+from spacy_targetsent.knowledge.posts import ParsedPost
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
 from spacy_targetsent.knowledge.svm import balanced_rows, fit_svm, label_factors, train_classifier
 from spacy_targetsent.labels import SENTIMENTS
@@ -70,9 +70,9 @@ def test_the_components_see_a_post_as_training_did(adapted):
     text = "Not great: this laggy Zentra battery is worse than a terrible Android"
     svm = adapted.nlp.get_pipe("target_svm")
     (parsed,) = parse_posts([text], adapted.nlp, svm.model, 1)
-    evidence = adapted.knowledge.evidence(parsed, [0, 0, 0], svm.classifier.negation)
+    facts = adapted.knowledge.facts(parsed, [0, 0, 0], svm.classifier.negation)
     ((found,),) = probabilities([adapted.nlp(text)])
-    assert list(found.values()) == pytest.approx(svm.classifier.predict([evidence])[0])
+    assert list(found.values()) == pytest.approx(svm.classifier.predict([facts])[0])
 
 
 def test_the_author_comes_from_a_doc_attribute(adaptations):
@@ -122,7 +122,7 @@ def test_vader_must_confirm_only_the_models_less_sure_labels():
     nlp = spacy.blank("en")
     sureness = {"Zentra 1": 0.5, "Zentra 2": 0.9, "Zentra 3": 0.6, "terrible Zentra": 0.4}
     samples = [
-        Sample(RawPost(text), Parsed(Post.from_doc(nlp(text)), [], probs), "negative")
+        Sample(RawPost(text), PreparedPost(ParsedPost.from_doc(nlp(text)), [], probs), "negative")
         for text, p in sureness.items()
         for probs in [np.array([p, (1 - p) / 2, (1 - p) / 2])]
     ]
@@ -157,7 +157,7 @@ def test_the_blend_gives_a_rare_label_as_often_as_the_model(changes):
         for probs in random.dirichlet([1, 2, 4], n):
             # Each word hints at one label.
             words = [f"w{i}x{random.integers(40)}" for i in random.choice(3, 6, p=probs)]
-            yield Evidence(Post.from_doc(nlp(" ".join(words))), [], [0, 0, 0], probs)
+            yield PostFacts(ParsedPost.from_doc(nlp(" ".join(words))), [], [0, 0, 0], probs)
 
     def n_rare(probabilities):
         return (np.argmax(probabilities, 1) == 0).sum()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from experiments.word_tables import frequency_lines, sentiwordnet_lines
 from spacy_targetsent.knowledge.learning import Knowledge
 from spacy_targetsent.knowledge.list_files import read_terms, write_lists
-from spacy_targetsent.knowledge.posts import Post
+from spacy_targetsent.knowledge.posts import ParsedPost
 from spacy_targetsent.lexicon.lexicon import Lexicon, sentiwordnet
 from spacy_targetsent.lexicon.words import shorten_repeats
 
@@ -97,7 +97,7 @@ def test_letter_repeats(word, plain):
 
 
 def test_stop_words_and_urls_go_but_negations_stay():
-    post = Post.from_doc(spacy.blank("en")("It isn’t the BEST, never #Again http://t.co/x"))
+    post = ParsedPost.from_doc(spacy.blank("en")("It isn’t the BEST, never #Again http://t.co/x"))
     kept = [form for form, is_kept in zip(post.forms, post.kept, strict=True) if is_kept]
     assert kept == ["n't", "best", ",", "never", "#", "#again"]
 

@@ -12,7 +12,7 @@ from spacy_targetsent.knowledge.learning import learn_knowledge
 from spacy_targetsent.knowledge.lexicon import word_score
 from spacy_targetsent.knowledge.pile import RawPost, distinct, gather, parse_posts
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
-from spacy_targetsent.knowledge.relatedness import Relatedness, Tally, pmi
+from spacy_targetsent.knowledge.relatedness import PostCount, Relatedness, pmi
 from spacy_targetsent.lexicon.lexicon import sentiwordnet
 
 RANKED = replace(DEFAULT, labeller="vader")
@@ -44,7 +44,7 @@ def test_the_default_recipe_leaves_out_a_lean_that_may_be_chance():
 
 
 def tally(n, seconds):
-    return Tally(n, datetime(2024, 1, 1), datetime(2024, 1, 1) + timedelta(seconds=seconds))
+    return PostCount(n, datetime(2024, 1, 1), datetime(2024, 1, 1) + timedelta(seconds=seconds))
 
 
 def test_equation_4():

@@ -4,10 +4,10 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_targetsent.knowledge.features import Evidence, extract_features
+from spacy_targetsent.knowledge.features import PostFacts, extract_features
 from spacy_targetsent.knowledge.learning import Knowledge
-from spacy_targetsent.knowledge.pile import Parsed, vader_label
-from spacy_targetsent.knowledge.posts import Post
+from spacy_targetsent.knowledge.pile import PreparedPost, vader_label
+from spacy_targetsent.knowledge.posts import ParsedPost
 from spacy_targetsent.knowledge.recipe import PAPER
 from spacy_targetsent.knowledge.scoring import SentimentWord, Tree, target_label
 from spacy_targetsent.lexicon.lexicon import Lexicon, sentiwordnet
@@ -26,10 +26,10 @@ def relabel(label, words):
     return target_label(label, words, PAPER.neutral_threshold, PAPER.invert_threshold)
 
 
-def evidence(doc, target, related=(), competitors=()):
+def facts(doc, target, related=(), competitors=()):
     knowledge = Knowledge(sentiwordnet(), Lexicon(), related, competitors)
-    parsed = Parsed(Post.from_doc(doc), [range(target, target + 1)], None)
-    return knowledge.evidence(parsed, [0, 0, 0], negation=False)
+    parsed = PreparedPost(ParsedPost.from_doc(doc), [range(target, target + 1)], None)
+    return knowledge.facts(parsed, [0, 0, 0], negation=False)
 
 
 def test_distance_follows_the_tree_and_crosses_sentences_at_their_roots():
@@ -57,27 +57,27 @@ def test_a_target_is_scored_as_if_it_were_the_only_one():
 
 def test_the_papers_example_of_mom_turns_neutral(parsed):
     doc = parsed(MOM)
-    words = evidence(doc, 11).words
+    words = facts(doc, 11).words
     assert words[0] == (1, -0.75, 5, inf)
-    assert vader_label(Parsed(Post.from_doc(doc), [range(11, 12)], None)) == "negative"
+    assert vader_label(PreparedPost(ParsedPost.from_doc(doc), [range(11, 12)], None)) == "negative"
     assert relabel("negative", words) == "neutral"
 
 
 def test_vader_does_not_read_the_targets_name(parsed):
-    post = Post.from_doc(parsed("@united/PROPN/0 flight/NOUN/0"))
-    assert vader_label(Parsed(post, [], None)) == "positive"
-    assert vader_label(Parsed(post, [range(1)], None)) == "neutral"
+    post = ParsedPost.from_doc(parsed("@united/PROPN/0 flight/NOUN/0"))
+    assert vader_label(PreparedPost(post, [], None)) == "positive"
+    assert vader_label(PreparedPost(post, [range(1)], None)) == "neutral"
 
 
 def test_a_complaint_about_a_competitor_is_inverted(parsed):
     doc = parsed(ANDROID)
     # Algorithm 2 wants opposite signs, and with no kind word both scores are negative.
-    words = evidence(doc, 3, competitors=["android"]).words
+    words = facts(doc, 3, competitors=["android"]).words
     assert words[-1] == (9, -0.75, 5, 1)
     assert relabel("negative", words) == "neutral"
     doc = parsed("iPhone/PROPN/1 good/ADJ/1 unlike/ADP/1 shitty/ADJ/4 Android/PROPN/2")
     # On the target: 0.634 / 1 - 0.75 / 4 = 0.447. On the competitor: 0.634 / 2 - 0.75 = -0.433.
-    assert relabel("negative", evidence(doc, 0, competitors=["android"]).words) == "positive"
+    assert relabel("negative", facts(doc, 0, competitors=["android"]).words) == "positive"
 
 
 @pytest.mark.parametrize(
@@ -121,14 +121,14 @@ def test_equation_5(word, expected):
 
 def test_a_related_term_stands_for_the_target_at_a_distance_of_at_least_1(parsed):
     doc = parsed("iPhone/PROPN/1 has/VERB/1 problem/NOUN/1")
-    assert [word.to_target for word in evidence(doc, 0).words] == [2]
-    assert [word.to_target for word in evidence(doc, 0, related=["problem"]).words] == [1]
+    assert [word.to_target for word in facts(doc, 0).words] == [2]
+    assert [word.to_target for word in facts(doc, 0, related=["problem"]).words] == [1]
 
 
 def test_features(parsed):
-    post = Post.from_doc(parsed("the/DET/1 phone/NOUN/1 not/PART/1 phone/NOUN/1"))
+    post = ParsedPost.from_doc(parsed("the/DET/1 phone/NOUN/1 not/PART/1 phone/NOUN/1"))
     words = [SentimentWord(0, *word) for word in [(0.5, 2, inf), (-0.5, 4, 1), (-0.5, 1, 2)]]
-    features = extract_features(Evidence(post, words, [1, 0, 3], None), PAPER.features)
+    features = extract_features(PostFacts(post, words, [1, 0, 3], None), PAPER.features)
     assert features == {
         "word:phone": 1,
         "word:not": 1,

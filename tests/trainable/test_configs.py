@@ -9,6 +9,8 @@ from spacy.cli.train import train
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 
+pytestmark = pytest.mark.slow
+
 
 def run(config, corpus, output, **overrides):
     steps = {"training.max_steps": 4, "training.eval_frequency": 2}
@@ -17,7 +19,13 @@ def run(config, corpus, output, **overrides):
     return output / "model-last"
 
 
-@pytest.mark.parametrize("config", sorted(CONFIGS.glob("*.cfg")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "config",
+    [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.torch] * ("transformer" in path.stem))
+        for path in sorted(CONFIGS.glob("*.cfg"))
+    ],
+)
 def test_config_trains_saves_and_evaluates(config, corpus_file, tmp_path, request):
     overrides = {}
     if "transformer" in config.stem:

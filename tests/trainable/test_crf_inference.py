@@ -12,7 +12,7 @@ from spacy_targetsent.crf import inference
 from spacy_targetsent.crf.fields import may_follow
 from spacy_targetsent.crf.inference import Graph, Potentials, best_path, infer
 from spacy_targetsent.crf.objectives import likelihood, risk
-from spacy_targetsent.crf.strategies import Crf, Mention, Scores
+from spacy_targetsent.crf.strategies import Crf, Scores, TaggedSpan
 
 TAGS = np.array([0, 1, 1, 2])
 
@@ -151,7 +151,7 @@ def test_each_strategy_follows_the_gradient_of_its_own_loss_on_a_loop(strategy, 
     scores = Scores(
         random.normal(size=(5, len(crf.columns))), random.normal(size=crf.n_weights) / 2
     )
-    gold = [Mention(0, 2, 0, 1), Mention(3, 4)]
+    gold = [TaggedSpan(0, 2, 0, 1), TaggedSpan(3, 4)]
     gradient = crf.loss(LOOP, scores, gold, objective)[1]
     for _ in range(3):
         way = Scores(*(random.normal(size=part.shape) for part in scores))
@@ -178,7 +178,7 @@ def test_a_mention_s_sentiment_is_its_marginal_given_the_tags(strategy):
     states, totals = enumerate_all(graph, field.potentials(graph, *own), field.tags)
     fits = (field.tags[states] == [0, 1, 2, 0]).all(1)
     exact = np.bincount(field.sentiments[states[fits, 1]], np.exp(totals[fits]))
-    assert np.allclose(crf.sentiment(scores, [Mention(1, 3)])[0], exact / exact.sum())
+    assert np.allclose(crf.sentiment(scores, [TaggedSpan(1, 3)])[0], exact / exact.sum())
 
 
 def test_extreme_scores_stay_finite():

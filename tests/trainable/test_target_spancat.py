@@ -4,7 +4,7 @@ import spacy
 from spacy.tokens import Span
 from spacy.training import Example
 
-from spacy_targetsent.components.trainable import token_ranges
+from spacy_targetsent.spans import token_ranges
 
 CNN = {
     "@architectures": "spacy.HashEmbedCNN.v2",
@@ -55,7 +55,7 @@ def test_the_frozen_encoder_refuses_other_languages():
 
 @pytest.mark.parametrize("factory", ["target_spancat", "target_tagger"])
 @pytest.mark.parametrize(
-    ("key", "message"), [("sc", "no gold sentiment"), ("sentiment", "Relabel")]
+    ("key", "message"), [("sc", "no gold sentiment"), ("sentiment", "must be negative")]
 )
 def test_gold_under_another_key_or_label_is_refused(factory, key, message):
     nlp = spacy.blank("en")
