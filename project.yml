@@ -44,7 +44,6 @@ workflows:
     - tagger-folds
     - tagger-risk-folds
     - tagger-transformers
-    - timings-full
     - docs-full
   release:
     - fetch
@@ -260,14 +259,6 @@ commands:
     outputs:
       - runs/tables/full/tagger-transformer-en.md
       - runs/tables/full/tagger-transformer-es.md
-
-  - name: timings-full
-    help: Time every component and command, on up to 100,000 tweets, and describe the machine
-    script:
-      - ${vars.run} record full runs/tables/full/timings-full.md -- timings data --size 100000
-      - ${vars.run} record full runs/tables/full/hardware-full.md -- hardware
-    deps: [data, runs/source.sha256]
-    outputs: [runs/tables/full/timings-full.md, runs/tables/full/hardware-full.md]
 
   - name: docs-full
     help: Put the tables of `full` into the docs

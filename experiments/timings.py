@@ -79,6 +79,7 @@ class ComponentTimes(NamedTuple):
     n_tweets: int
     tweets: float
     document: float
+    tenth_of_document: float
     many_names: float
 
 
@@ -114,6 +115,7 @@ def time_components(nlp: Language, work: Workload, size: int) -> dict[str, Compo
     crowded = islice(minibatch(work.passages(), N_NAMES), _N_CROWDED_TEXTS)
     singles = [_stage_seconds(nlp, [tweet]) for tweet in work.tweets(_N_SINGLE_TWEETS)]
     many, long = _stage_seconds(nlp, tweets), _stage_seconds(nlp, [document])
+    tenth = _stage_seconds(nlp, [work.document(size // 10)])
     crowds = [_stage_seconds(nlp, [" ".join(passages)]) for passages in crowded]
     return {
         name: ComponentTimes(
@@ -121,6 +123,7 @@ def time_components(nlp: Language, work: Workload, size: int) -> dict[str, Compo
             len(tweets[:: _stride(name)]),
             many[name],
             long[name],
+            tenth[name],
             median(seconds[name] for seconds in crowds),
         )
         for name in nlp.pipe_names

@@ -13,7 +13,7 @@ def timings(
     data: DataFolder,
     size: Annotated[
         int, typer.Option(min=100, help="How many tweets, and words in the long document.")
-    ] = 100_000,
+    ] = 10_000,
 ) -> None:
     """Time each component, and the commands analyze and report."""
     from spacy_targetsent.corpora.catalogue import CORPORA
@@ -26,25 +26,30 @@ def timings(
         raise ValueError(f"{data} has {len(texts):,} different tweets. Give a smaller --size.")
     random.Random(0).shuffle(texts)
     work = Workload.of(texts, CORPORA["mitchell-en"].splits["train"](data))
+    measured = {
+        name: times
+        for nlp in build_pipelines(work)
+        for name, times in time_components(nlp, work, size).items()
+    }
+    per_tweet = {name: times.tweets / times.n_tweets for name, times in measured.items()}
     rows = [
         [
             name,
             f"{1000 * times.one_tweet:.2f}",
-            f"{times.n_tweets:,}",
-            f"{times.n_tweets / times.tweets:,.0f}",
-            f"{times.document:.2f}",
+            f"{per_tweet[name] / per_tweet['target_sentiment']:.0%}",
+            f"{times.tenth_of_document:.3f}",
+            f"{times.document:.3f}",
             f"{1000 * times.many_names:.1f}",
         ]
-        for nlp in build_pipelines(work)
-        for name, times in time_components(nlp, work, size).items()
+        for name, times in measured.items()
     ]
-    header = ["Component", "One tweet, ms", "Tweets timed", "Tweets/s"]
-    header += [f"Document of {size:,} words, s", f"Text with {N_NAMES} names, ms"]
-    typer.echo(aligned_table(header, rows) + "\n")
+    header = ["Component", "One tweet, ms", "Many tweets"]
+    header += [f"{n_words:,} words, s" for n_words in (size // 10, size)]
+    typer.echo(aligned_table([*header, f"Text with {N_NAMES} names, ms"], rows) + "\n")
 
     rows = [
         [command, f"{n_rows:,}", f"{times.seconds:.1f}", f"{times.peak_mb:.0f}"]
-        for n_rows in (1, size)
+        for n_rows in (1, size // 10, size)
         for command, times in time_commands(work.tweets(n_rows)).items()
     ]
     typer.echo(aligned_table(["Command", "Posts", "Seconds", "Peak memory, MB"], rows))

@@ -1,4 +1,4 @@
-"""The experiments behind docs/tagger-results.md and docs/training.md."""
+"""The experiments behind the docs on training, and the tagger's results."""
 
 import json
 import random

@@ -80,7 +80,7 @@ def publish(
 ) -> None:
     """Put each recorded NAME.md between the docs' markers of that name."""
     contents = {path.stem: path.read_text("utf-8") for path in tables.glob("*.md")}
-    pages = {path: path.read_text("utf-8") for path in sorted(docs.glob("*.md"))}
+    pages = {path: path.read_text("utf-8") for path in sorted(docs.rglob("*.md"))}
     marked = {name for page in pages.values() for name in block_names(page)}
     if homeless := sorted(contents.keys() - marked):
         raise ValueError(

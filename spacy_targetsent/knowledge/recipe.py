@@ -27,7 +27,7 @@ _RANGES = {
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are the paper's. docs/adapting.md explains each setting."""
+    """The defaults are the paper's. docs/appendix/adaptation-method.md explains each."""
 
     drop_retweets: bool = True
     drop_links: bool = True

@@ -100,7 +100,7 @@ def test_each_block_of_the_docs_is_written_by_one_step(workflows, root):
                 assert (workflow, Path(path).parent) == (name, Path("runs/tables", name))
                 assert path in step["outputs"]
                 written[Path(path).stem] += 1
-    pages = [page.read_text("utf-8") for page in root.glob("docs/*.md")]
+    pages = [page.read_text("utf-8") for page in root.glob("docs/**/*.md")]
     assert Counter(name for page in pages for name in block_names(page)) == written
     assert set(written.values()) == {1}
 

@@ -3,6 +3,8 @@ import pytest
 from experiments.timings import Workload, build_pipelines, time_commands, time_components
 from spacy_targetsent.corpora.records import LabelledText, Target
 
+pytestmark = pytest.mark.slow
+
 OPENINGS = ["is great, we love it", "is awful, we hate it", "is listed on Monday"]
 
 
