@@ -18,7 +18,9 @@ OTHER_PROGRAM = """
 import sys, spacy
 from spacy.tokens import Doc, Span
 spacy.blank("en").add_pipe("sentencizer")
-print([name for name in sys.modules if name.startswith("spacy_targetsent")])
+for kind in ("architectures", "callbacks", "scorers"):
+    getattr(spacy.registry, kind).get_all()
+print("spacy_targetsent" in sys.modules)
 Span.set_extension("sentiment", default="theirs")
 Doc.set_extension("target_sentiments", default=None)
 Doc.remove_extension("target_sentiments")
@@ -50,7 +52,7 @@ def merge(doc, text):
 @pytest.mark.slow
 def test_a_program_that_does_not_use_us_is_left_alone():
     run = subprocess.run([sys.executable, "-c", OTHER_PROGRAM], capture_output=True, text=True)
-    assert run.stdout == "['spacy_targetsent_factories']\nTrue True\n", run.stderr
+    assert run.stdout == "False\nTrue True\n", run.stderr
 
 
 @pytest.mark.parametrize("name", ["target_scorer", "target_svm"])
@@ -176,3 +178,13 @@ def test_the_imports_that_earlier_docs_show_still_work():
     from spacy_targetsent.lexicon import Lexicon
 
     assert shown is Lexicon
+
+
+def test_a_config_that_an_earlier_release_saved_still_adds_its_lexicon(tmp_path):
+    (tmp_path / "words.tsv").write_text("laggy\t-1\n")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("target_lexicon")
+    callback = {"@callbacks": "targetsent.add_lexicon.v1", "path": str(tmp_path / "words.tsv")}
+    nlp.config["initialize"]["before_init"] = callback
+    nlp.initialize()
+    assert nlp("laggy")[0]._.lexicon_score == -1

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import srsly
 from spacy.tokens import Doc
-from spacy.util import registry
 from thinc.api import Linear, Model, NumpyOps, deserialize_attr, serialize_attr, zero_init
 from thinc.types import Floats2d
 
@@ -25,11 +24,8 @@ class TaggerSetup(NamedTuple):
     extractor: Extractor | None
 
 
-@registry.architectures("targetsent.TaggerScores.v1")
 def build_tagger_model(
-    tok2vec: Model[list[Doc], list[Floats2d]] | None = None,
-    features: bool = True,
-    step_scale: float = 10.0,
+    tok2vec: Model[list[Doc], list[Floats2d]] | None, features: bool, step_scale: float
 ) -> Model[list[Doc], Scores]:
     """The tagger's own weights are multiplied by `step_scale`.
 

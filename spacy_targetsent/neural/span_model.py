@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
-from spacy.util import registry
 from thinc.api import Linear, Model
 from thinc.types import Floats2d
 
@@ -15,7 +14,6 @@ from ..labels import SENTIMENTS
 SpansInDocs = tuple[Sequence[Doc], Sequence[Sequence[tuple[int, int]]]]
 
 
-@registry.architectures("targetsent.SpanSentiment.v1")
 def build_span_model(
     tok2vec: Model[list[Doc], list[Floats2d]], context: int = 0
 ) -> Model[SpansInDocs, Floats2d]:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import srsly
 from spacy.tokens import Doc
-from spacy.util import registry
 from thinc.api import Model, deserialize_attr, serialize_attr
 from thinc.types import Floats2d
 
@@ -68,7 +67,6 @@ def _load_encoder(blank: Encoder, data: bytes, name: str, model: Model) -> Encod
     return Encoder(blank.threads, SentimentModel(ModelFiles(**srsly.msgpack_loads(data))))
 
 
-@registry.architectures("targetsent.FrozenEncoder.v1")
 def build_frozen_encoder(threads: int | None = None) -> Model[list[Doc], list[Floats2d]]:
     return Model(
         "frozen_encoder",

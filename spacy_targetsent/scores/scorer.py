@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import minibatch, registry
+from spacy.util import minibatch
 
 from ..extensions import scored_spans
 from ..gold import gold_spans
@@ -17,11 +17,6 @@ from .metrics import label_scores, most_likely, pool_mentions, span_scores
 
 # For each Doc, the probabilities (spans, 3) at the given character offsets.
 PredictSpans = Callable[[Sequence[Doc], Sequence[Sequence[Offsets]]], Sequence[np.ndarray]]
-
-
-@registry.scorers("targetsent.sentiment_scorer.v1")
-def make_sentiment_scorer() -> Callable[..., dict[str, Any]]:
-    return score_sentiment
 
 
 def score_sentiment(
