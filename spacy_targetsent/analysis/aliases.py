@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..tables import Format, open_table
@@ -13,7 +14,10 @@ _HEADER_WORDS = ("alias", "aliases", "name", "names")
 
 
 def read_aliases(path: Path) -> dict[str, list[str]]:
-    """Each line is a target's name and then its aliases; a JSON file maps names to lists."""
+    """Each line is a target's name and then its aliases; a JSON file maps names to lists.
+
+    A line with only `*` asks for all other names too, and comes back as the name `ALL_OTHERS`.
+    """
     with open_table(path, file_format=Format.TEXT) as table:
         rows = [[str(cell) for cell in row.values.values() if cell is not None] for row in table]
         if table.columns != ["text"]:
@@ -31,6 +35,16 @@ def read_aliases(path: Path) -> dict[str, list[str]]:
     for name, *others in rows:
         aliases.setdefault(name, []).extend(others)
     return aliases
+
+
+def format_aliases(aliases: Mapping[str, Iterable[str]]) -> str:
+    """The lines of an alias file, which `read_aliases` reads back."""
+
+    def quoted(name: str) -> str:
+        name = name.replace('"', "")
+        return f'"{name}"' if re.search("[,;]", name) else name
+
+    return "".join(", ".join(map(quoted, (name, *rest))) + "\n" for name, rest in aliases.items())
 
 
 def _is_header(row: list[str]) -> bool:

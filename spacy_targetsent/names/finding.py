@@ -1,7 +1,7 @@
 """Find given names in a text, however they are written and whatever the tokenizer does."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ _END_BEFORE_NUMBER = re.compile(rf"{_END.pattern}|\d")
 _HANDLE_END = re.compile(r"(?<![a-z0-9])|(?![a-z0-9_])")
 _PARTS = re.compile(r"[^\W\d_]+|\d+|[\s_‐–-]+|.")
 _GAP = r"[\s_‐–-]*"
+_INDEXED_LETTERS, _LONGEST_MATCH = 40, 200
 _URL = re.compile(URL)
 # Normalising spells these symbols with letters, which would join them to a name.
 _SPELLED_SYMBOLS = str.maketrans(dict.fromkeys("™℠ℹⓂ", " "))
@@ -40,9 +41,7 @@ class NameFinder:
 
     def __init__(self, names: Mapping[str, Iterable[str]] | Iterable[str] = ()) -> None:
         self.spellings: dict[str, list[str]] = {}
-        # Indexed, so that the number of names costs no time.
-        self._by_first_word: dict[str, list[tuple[_Spelling, str]]] = {}
-        self._first_lengths: set[int] = set()
+        self._index = _Branch()
         for name in names:
             self.add(name, names[name] if isinstance(names, Mapping) else ())
 
@@ -53,8 +52,10 @@ class NameFinder:
         given = dict.fromkeys(self._spellings_of(name, aliases))
         new = [spelling for spelling in given if spelling not in known]
         for spelling in list(map(_Spelling, new)):
-            self._by_first_word.setdefault(spelling.first_word, []).append((spelling, name))
-            self._first_lengths.add(len(spelling.first_word))
+            branch = self._index
+            for char in spelling.letters:
+                branch = branch.next.setdefault(char, _Branch())
+            branch.spellings.append((spelling, name))
         self.spellings[name] = known + new
 
     def find(self, text: str) -> list[Mention]:
@@ -68,8 +69,7 @@ class NameFinder:
         mentions: list[Mention] = []
         covered: dict[str, int] = {}
         for place in _STARTS.finditer(plain.text):
-            matches = dict.fromkeys(self._matches(plain.text, place.start()))
-            if not matches or place.lastgroup:
+            if place.lastgroup or not (matches := self._matches(plain.text, place.start())):
                 continue
             fresh = [(end, n) for end, n in matches if end > covered.get(self._group(n), 0)]
             covered.update((self._group(name), end) for end, name in sorted(fresh))
@@ -89,13 +89,22 @@ class NameFinder:
         """A mention hides the shorter ones of the same group."""
         return ""
 
-    def _matches(self, text: str, start: int) -> Iterator[tuple[int, str]]:
+    def _matches(self, text: str, start: int) -> dict[tuple[int, str], None]:
+        """The end and the name of each spelling that begins at `start`."""
         sign = text[start] if text[start] in SIGILS else ""
         first = start + len(sign)
-        for length in self._first_lengths:
-            for spelling, name in self._by_first_word.get(text[first : first + length], ()):
+        found: dict[tuple[int, str], None] = {}
+        branch = self._index.next.get(text[first : first + 1])
+        position, stop = first + 1, min(len(text), first + _LONGEST_MATCH)
+        while branch:
+            for spelling, name in branch.spellings:
                 if end := spelling.match(text, first, sign):
-                    yield end, name
+                    found[end, name] = None
+            while position < stop and not text[position].isalnum():
+                position += 1
+            branch = branch.next.get(text[position]) if position < stop else None
+            position += 1
+        return found
 
 
 class TermFinder(NameFinder):
@@ -108,6 +117,16 @@ class TermFinder(NameFinder):
         return name
 
 
+class _Branch:
+    """A tree of the spellings' letters and digits, so that the number of names costs no time."""
+
+    __slots__ = ("next", "spellings")
+
+    def __init__(self) -> None:
+        self.next: dict[str, _Branch] = {}
+        self.spellings: list[tuple[_Spelling, str]] = []
+
+
 class _Spelling:
     """One way to write a name, matched against plain text."""
 
@@ -118,14 +137,15 @@ class _Spelling:
         if not body or body[0] in SIGILS or _URL.search(spelling):
             raise ValueError(f"{spelling!r} cannot be matched: give a name, such as 'Burger King'.")
         parts = _PARTS.findall(body)
-        self.first_word = parts[0]
+        # "&" may be written "and", so what follows it cannot be looked up.
+        self.letters = body[0] + "".join(filter(str.isalnum, body[1:].partition("&")[0]))
+        self.letters = self.letters[:_INDEXED_LETTERS]
         written = re.escape(parts[0]) + "".join(
             map(_part_pattern, parts, parts[1:], [*parts[2:], ""])
         )
         if len(body) > 4 and re.search("[a-z]s$", body):
             # People write McDonalds and McDonald's alike.
             written = written[:-1] + "'?s"
-            self.first_word = self.first_word[: len(body) - 1]
         self._written = self._tagged = re.compile(written)
         if len(words := [part for part in parts if part.isalnum()]) > 1:
             # Handles and hashtags cannot hold punctuation: #ATT, @BenJerrys.
@@ -142,11 +162,13 @@ class _Spelling:
 
 
 def _plain(text: str) -> Normalised:
-    plain = normalise(text.translate(_SPELLED_SYMBOLS))
+    plain = normalise(text if text.isascii() else text.translate(_SPELLED_SYMBOLS))
     if plain.text.isascii():
         return plain._replace(text=plain.text.lower())
-    folded = [fold(char) for char in plain.text]
-    lengths = [len(part) for part in folded]
+    folded = list(map(fold, plain.text))
+    lengths = list(map(len, folded))
+    if lengths.count(1) == len(lengths):
+        return plain._replace(text="".join(folded))
     return Normalised(
         "".join(folded), np.repeat(plain.starts, lengths), np.repeat(plain.ends, lengths)
     )
