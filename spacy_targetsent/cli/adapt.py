@@ -76,6 +76,7 @@ def adapt(
     file_format: options.FileFormat = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    header: options.Header = None,
     threads: options.Threads = None,
 ) -> None:
     """Learn one target from unlabelled posts, and save a pipeline for it."""
@@ -85,7 +86,9 @@ def adapt(
         raise ValueError(f"The recipe is {' or '.join(RECIPES)}, not {recipe!r}.")
     chosen = RECIPES[recipe].with_settings(settings or ())
     check_new_folder(output)
-    with open_table(posts, file_format=file_format, encoding=encoding, sheet=sheet) as table:
+    with open_table(
+        posts, file_format=file_format, encoding=encoding, sheet=sheet, header=header
+    ) as table:
         own = _read_posts(table, text_column, author_column, date_column, day_first)
     general = None
     if background:
@@ -122,17 +125,17 @@ def adapt(
 def _read_posts(
     table: Table, text: str | None, author: str | None, date: str | None, day_first: bool | None
 ) -> _Posts:
-    text = table.require_column("text", text)
+    columns = table.text_columns(text)
     author, date = table.find_column("author", author), table.find_column("date", date)
     texts, authors, dates, refused = [], [], [], []
     for row in table:
         if row.problem:
             refused.append(row.number)
         else:
-            texts.append(text_of(row.values.get(text)))
+            texts.append(row.text(columns))
             authors.append(text_of(row.values.get(author or "")).strip() or None)
             dates.append(row.values.get(date or ""))
-    roles = {"texts": text, "authors": author, "dates": date}
+    roles = {"texts": " and ".join(columns.parts), "authors": author, "dates": date}
     note = ", ".join(f"{role} from {column!r}" for role, column in roles.items() if column)
     if refused:
         note += f"; left out unreadable row {number_ranges(refused)} (data rows, from 0)"

@@ -8,7 +8,7 @@ import typer
 from ..analysis.pipelines import PipelineSettings
 from ..labels import SENTIMENTS
 from ..tables import open_table
-from ..tuning.labelled import Columns
+from ..tuning.judgements import LabelColumns
 from . import labelled, options
 from .console import aligned_table, percent
 
@@ -27,20 +27,23 @@ def evaluate(
     file_format: options.FileFormat = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    header: options.Header = None,
     threads: options.Threads = None,
 ) -> None:
     """Score the bundled model, or a saved pipeline, on your own labels."""
     from ..tuning.fitting import score_pipeline
 
-    columns = Columns(text_column, target_column, sentiment_column, start_column, end_column)
-    with open_table(labels, file_format=file_format, encoding=encoding, sheet=sheet) as table:
+    columns = LabelColumns(text_column, target_column, sentiment_column, start_column, end_column)
+    with open_table(
+        labels, file_format=file_format, encoding=encoding, sheet=sheet, header=header
+    ) as table:
         texts = labelled.read_and_account(table, columns, label)
     scores = score_pipeline(PipelineSettings.of(lang, (), pipeline, threads).build(), texts)
     if as_json:
         typer.echo(json.dumps(scores))
         return
     typer.echo(f"Macro-F1 {percent(scores['macro_f'])}, accuracy {percent(scores['acc'])}")
-    header = ["label", "precision", "recall", "F1", *(f"called {name}" for name in SENTIMENTS)]
+    headings = ["label", "precision", "recall", "F1", *(f"called {name}" for name in SENTIMENTS)]
     rows = [
         [
             name,
@@ -49,4 +52,4 @@ def evaluate(
         ]
         for name in SENTIMENTS
     ]
-    typer.echo(aligned_table(header, rows))
+    typer.echo(aligned_table(headings, rows))

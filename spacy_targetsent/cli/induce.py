@@ -8,7 +8,7 @@ import typer
 
 from ..crf import resources
 from ..crf.syllables import VOWELS
-from ..tables import open_table, text_of
+from ..tables import open_table
 from ..tables.outputs import check_output, whole_file
 from . import options
 from .console import counted
@@ -25,6 +25,7 @@ def induce(
     file_format: options.FileFormat = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    header: options.Header = None,
 ) -> None:
     """Learn Brown clusters, syllables and usual capitals from raw text, for target_tagger."""
     import spacy
@@ -40,11 +41,13 @@ def induce(
 
     def read() -> Iterator[str]:
         for path in texts:
-            with open_table(path, file_format=file_format, encoding=encoding, sheet=sheet) as table:
-                column = table.require_column("text", text_column)
+            with open_table(
+                path, file_format=file_format, encoding=encoding, sheet=sheet, header=header
+            ) as table:
+                columns = table.text_columns(text_column)
                 for row in table:
                     n_rows["refused" if row.problem else "read"] += 1
-                    yield "" if row.problem else text_of(row.values.get(column))
+                    yield row.text(columns)
 
     docs = map(tokenizer, read())
     found = resources.induce(docs, n_clusters=clusters, max_words=max_words, vowels=vowels.lower())

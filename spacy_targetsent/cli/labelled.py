@@ -8,12 +8,13 @@ import typer
 
 from ..corpora.records import LabelledText
 from ..tables import Table
-from ..tuning.labelled import Columns, read_labelled
+from ..tuning.judgements import LabelColumns
+from ..tuning.labelled import read_labelled
 from .console import counted, number_ranges, printable
 
 Labels = Annotated[
     Path,
-    typer.Argument(help="A table of text, target and sentiment, and optionally start and end."),
+    typer.Argument(help="A table of text, target and sentiment, or an annotation tool's export."),
 ]
 TargetColumn = Annotated[str | None, typer.Option(help="The column with the target.")]
 SentimentColumn = Annotated[str | None, typer.Option(help="The column with the label.")]
@@ -25,13 +26,15 @@ Meanings = Annotated[
 
 
 def read_and_account(
-    table: Table, columns: Columns, meanings: Iterable[str] | None
+    table: Table, columns: LabelColumns, meanings: Iterable[str] | None
 ) -> list[LabelledText]:
     texts, refused = read_labelled(table, columns, meanings or ())
     n_used, n_refused = sum(len(text.targets) for text in texts), sum(map(len, refused.values()))
-    lines = [f"Read {counted(n_used + n_refused, 'row')}: {n_used:,} usable, {n_refused:,} not."]
+    # A row of an annotation tool's export may hold any number of labels.
+    unit = "row" if n_used + n_refused == sum(1 for _ in table) else "label"
+    lines = [f"Read {counted(n_used + n_refused, unit)}: {n_used:,} usable, {n_refused:,} not."]
     for cause, numbers in refused.items():
-        rows = f"row {number_ranges(numbers)} (data rows, from 0)"
+        rows = f"row {number_ranges(dict.fromkeys(numbers))} (data rows, from 0)"
         lines.append(f"{len(numbers):,} left out because it {cause}: {rows}.")
     for line in lines:
         typer.echo(printable(line), err=True)

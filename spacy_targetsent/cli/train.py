@@ -9,7 +9,7 @@ from ..labels import SENTIMENTS
 from ..neural.storage import BUNDLED_LANGUAGES
 from ..tables import open_table
 from ..tables.outputs import check_new_folder, whole_file
-from ..tuning.labelled import Columns
+from ..tuning.judgements import LabelColumns
 from . import labelled, options
 from .console import aligned_table, counted, percent
 
@@ -27,6 +27,7 @@ def train(
     file_format: options.FileFormat = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    header: options.Header = None,
     threads: options.Threads = None,
 ) -> None:
     """Fit the bundled model to your own labels, and save a spaCy pipeline."""
@@ -35,8 +36,10 @@ def train(
     check_new_folder(output)
     if lang not in BUNDLED_LANGUAGES:
         raise ValueError(f"The bundled model reads en and es, not {lang!r}. Use spacy train.")
-    columns = Columns(text_column, target_column, sentiment_column, start_column, end_column)
-    with open_table(labels, file_format=file_format, encoding=encoding, sheet=sheet) as table:
+    columns = LabelColumns(text_column, target_column, sentiment_column, start_column, end_column)
+    with open_table(
+        labels, file_format=file_format, encoding=encoding, sheet=sheet, header=header
+    ) as table:
         texts = labelled.read_and_account(table, columns, label)
     output.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(output.resolve()) as folder:

@@ -35,6 +35,10 @@ def obvious_column(role: str, sample: Sample, text: str = "") -> str | None:
     """The column for any role but the text's, if one stands out. `text` is the text's column."""
     others = [each for each in sample if each.name != text]
     if role in ("date", "author", "id"):
+        if role == "id":
+            # The id of the thread or video is not the post's.
+            n_texts = sum(each.n_distinct for each in sample if each.name == text)
+            others = [each for each in others if 2 * each.n_distinct > n_texts]
         return _best_for_post(role, others, text)
     named = [each for each in others if rank_for(role, each.name)]
     named = [each for each in named if each.cells] or named

@@ -1,88 +1,100 @@
-"""CSV, TSV and plain text."""
+"""CSV and TSV."""
 
 import csv
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
-from typing import TextIO
+from statistics import mode
+from typing import Any, NamedTuple
 
-from .grid import SAMPLE_ROWS, Cells, filled_rows, find_header, header_evidence, table_from_grid
-from .table import Record, Table
-
-OpenText = Callable[[], TextIO]
+from .cells import kind_of
+from .grid import GridRow, first_rows, table_from_grid
+from .header import TYPED_KINDS, find_start, header_evidence, usual_kinds
+from .limits import MAX_LINE
+from .table import Table
+from .text_files import TextFile
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_MAX_CELL = 2**24
 _EXCEL_HINT = re.compile(r'"?sep=.?"?[,;\s]*', re.IGNORECASE)
 
 
-def read_plain_text(open_text: OpenText) -> Table:
-    def records() -> Iterator[Record]:
-        with open_text() as file:
-            yield from (({"text": line.rstrip("\r\n")}, None) for line in file if line.strip())
-
-    return Table(["text"], records, "plain text")
-
-
-def read_document(open_text: OpenText) -> Table:
-    def records() -> Iterator[Record]:
-        with open_text() as file:
-            yield {"text": file.read()}, None
-
-    return Table(["text"], records, "one document")
+class _Dialect(NamedTuple):
+    separator: str
+    # The number of columns, or 0 while it is not known.
+    width: int = 0
+    # Whether a space follows each separator.
+    is_spaced: bool = False
 
 
-def read_delimited(open_text: OpenText) -> Table:
-    separator = max(_SEPARATORS, key=partial(_fit, open_text))
-    header = _header(open_text, separator)
-    if len(header) == 1:
+class _Fit(NamedTuple):
+    """How well a separator suits a file. The greatest is the best."""
+
+    has_names: bool
+    # The share of rows with the usual width, if they are more than sentences cut at commas.
+    regularity: float
+    width: int
+    has_typed_column: bool
+    dialect: _Dialect
+
+
+def read_delimited(file: TextFile, has_header: bool | None = None) -> Table:
+    fit = _best_fit(file, has_header)
+    if fit.width == 1 or not (fit.has_names or fit.regularity >= 0.5):
         # People type a list of texts under a heading without quoting their commas.
-        return table_from_grid(partial(_single_cells, open_text, separator), "CSV of one column")
-    rows = partial(_rows, open_text, separator, len(header))
-    return table_from_grid(rows, f"CSV with {_SEPARATORS[separator]}")
+        rows, kind = partial(_single_cells, file, fit.dialect.separator), "CSV of one column"
+    else:
+        rows = partial(_rows, file, fit.dialect)
+        kind = f"CSV with {_SEPARATORS[fit.dialect.separator]}"
+    return table_from_grid(rows, kind, has_header, is_delimited=True)
 
 
-def has_table_header(open_text: OpenText) -> bool:
-    """Whether a file of unknown kind is a table; Excel saves some under the name *.txt."""
-    for separator in _SEPARATORS:
-        header = _header(open_text, separator)
-        is_one_name = len(header) == 1 and header == _sample(open_text, separator)[0]
-        is_names = len(header) > 1 and all(len(cell.split()) <= 4 for cell in header)
-        if header_evidence(header) and (is_one_name or is_names):
+def is_table(file: TextFile) -> bool:
+    """Whether a file of unknown kind has columns; Excel saves some under the name *.txt."""
+    fit = _best_fit(file, None)
+    if fit.has_names:
+        sample = _first_rows(file, fit.dialect.separator)
+        start = find_start(sample).row
+        is_short = all(len(cell.split()) <= 4 for cell in sample[start])
+        if (fit.width == 1 and start == 0) or (
+            fit.width > 1 and (is_short or fit.regularity > 0.8)
+        ):
             return True
-    return False
+    return fit.regularity >= 0.8 and (fit.has_typed_column or fit.dialect.separator == "\t")
 
 
-def _fit(open_text: OpenText, separator: str) -> tuple[bool, float, int]:
-    """How well a separator suits the file: by the header's names, then by regular rows."""
-    sample = _sample(open_text, separator)
+def _best_fit(file: TextFile, has_header: bool | None) -> _Fit:
+    fits = [_fit(file, separator, has_header) for separator in _SEPARATORS]
+    return max(fits, key=lambda fit: fit[:3])
+
+
+def _fit(file: TextFile, separator: str, has_header: bool | None) -> _Fit:
+    sample = _first_rows(file, separator)
     if not sample:
-        return False, 0, 0
-    rows = sample[find_header(sample) :]
-    width = len(rows[0])
-    regular = sum(len(cells) == width for cells in rows) / len(sample) if width > 1 else 0
-    return bool(header_evidence(rows[0])), regular, width
+        return _Fit(False, 0, 1, False, _Dialect(separator))
+    start = find_start(sample, has_header)
+    rows = sample[start.row :]
+    width = len(rows[0]) if start.is_header else mode(map(len, rows))
+    regular = [cells for cells in rows if len(cells) == width]
+    is_typed = any(kind in TYPED_KINDS for kind in usual_kinds(regular[start.is_header :]))
+    is_spaced = width > 1 and all(cell.startswith(" ") for cell in regular[0][1:])
+    has_names = start.is_header and bool(header_evidence(rows[0]))
+    is_prose = is_spaced and not is_typed and not has_names
+    regularity = 0 if width == 1 or is_prose else len(regular) / len(sample)
+    # Names that split into columns are a header, however ragged the rows below.
+    if start.is_header and regularity:
+        regularity = max(regularity, 0.5)
+    dialect = _Dialect(separator, width, is_spaced and start.is_header)
+    return _Fit(has_names, regularity, width, is_typed, dialect)
 
 
-def _header(open_text: OpenText, separator: str) -> list[str]:
-    sample = _sample(open_text, separator)
-    return sample[find_header(sample)] if sample else []
+def _first_rows(file: TextFile, separator: str) -> list[Sequence[Any]]:
+    return first_rows(_rows(file, _Dialect(separator)))
 
 
-def _sample(open_text: OpenText, separator: str) -> list[list[str]]:
-    sample: list[list[str]] = []
-    # A fault here may only mean the wrong separator. A real one shows when the rows are read.
-    with suppress(ValueError):
-        for cells, _ in islice(filled_rows(_rows(open_text, separator, 0)), SAMPLE_ROWS):
-            sample.append(list(cells))
-    return sample
-
-
-def _single_cells(open_text: OpenText, separator: str) -> Iterator[Cells]:
-    for cells, _ in _rows(open_text, separator, 0):
+def _single_cells(file: TextFile, separator: str) -> Iterator[GridRow]:
+    for cells, _ in _rows(file, _Dialect(separator)):
         yield [separator.join(cells)], None
 
 
@@ -95,50 +107,65 @@ class _Lines(Iterator[str]):
         self.taken: list[str] = []
 
     def __next__(self) -> str:
-        line = self.again.popleft() if self.again else next(self.unread)
-        self.taken.append(line.replace("\0", " "))
-        return self.taken[-1]
+        line = self.again.popleft() if self.again else next(self.unread).replace("\0", " ")
+        self.taken.append(line)
+        return line
 
     def keep_only_first(self) -> str:
         self.again.extendleft(reversed(self.taken[1:]))
         del self.taken[1:]
-        return self.taken[0]
+        return self.taken[0].rstrip("\r\n")
 
 
-def _rows(open_text: OpenText, separator: str, width: int) -> Iterator[Cells]:
+def _rows(file: TextFile, dialect: _Dialect) -> Iterator[GridRow]:
     """Parse strictly, so that a stray quote spoils one row and cannot swallow the next ones."""
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
-    with open_text() as file:
-        lines = _Lines(file)
-        reader = csv.reader(lines, delimiter=separator, strict=True)
-        line_number = 1
-        while True:
-            try:
-                cells, problem = next(reader), None
-            except StopIteration:
-                return
-            except csv.Error as error:
-                if "end of data" in str(error):
-                    raise ValueError(
-                        f"it ends inside a quotation that opens on line {line_number}. "
-                        "The file is cut short, or that quotation mark is never closed."
-                    ) from None
-                # Scrapers often write text as it is, without escaping its quotation marks.
-                cells = lines.keep_only_first().rstrip("\r\n").split(separator)
-                is_clear = len(cells) == width and all(map(_has_paired_quotes, cells))
-                is_clear = is_clear or (len(cells) == width and separator == "\t")
-                problem = None if is_clear else "has a stray quotation mark"
-            is_cut = len(cells) < width and not lines.taken[-1].endswith(("\n", "\r"))
-            if is_cut and any(map(str.strip, cells)):
-                raise ValueError(
-                    f"it is cut short: its last row, on line {line_number}, stops after "
-                    f"{len(cells)} of {width} cells. Export it again, or remove that row."
-                )
-            if line_number > 1 or not _EXCEL_HINT.fullmatch(lines.taken[0]):
-                yield cells, problem
-            line_number += len(lines.taken)
-            lines.taken.clear()
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    separator, width, is_spaced = dialect
+    lines = _Lines(file.lines())
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
+    is_first = True
+    while True:
+        row: GridRow
+        try:
+            row = next(reader), None
+        except StopIteration:
+            return
+        except csv.Error:
+            row = _read_loosely(lines.keep_only_first(), dialect)
+            if row[1] and not lines.taken[0].endswith(("\n", "\r")):
+                row = row[0], "is cut short"
+        # Tab-separated files seldom quote, so two texts' own quotation marks can pair up.
+        if separator == "\t" and len(lines.taken) > 1 and _are_whole_rows(lines.taken, width):
+            row = lines.keep_only_first().split("\t"), None
+        if not (is_first and _EXCEL_HINT.fullmatch(lines.taken[0])):
+            yield row
+        is_first = False
+        lines.taken.clear()
 
 
-def _has_paired_quotes(cell: str) -> bool:
-    return cell.count('"') % 2 == 0
+def _are_whole_rows(lines: Sequence[str], width: int) -> bool:
+    rows = [line.split("\t") for line in lines]
+    if any(len(cells) != width for cells in rows):
+        return False
+    return any(all(kind_of(x) in TYPED_KINDS for x in column) for column in zip(*rows, strict=True))
+
+
+def _read_loosely(line: str, dialect: _Dialect) -> GridRow:
+    """A line that breaks CSV's rules for quotation marks in one of the ways that scrapers do."""
+    separator, width, _ = dialect
+    trimmed = line.rstrip(" ")
+    # Spaces after the last quotation mark, or backslashes before the inner ones.
+    for escape in (None, "\\"):
+        with suppress(csv.Error):
+            cells = next(csv.reader([trimmed], delimiter=separator, escapechar=escape, strict=True))
+            if width in (0, len(cells)):
+                return cells, None
+    # Every cell is quoted, but the quotation marks inside are not escaped.
+    if width > 1 and trimmed.startswith('"') and trimmed.endswith('"'):
+        cells = trimmed[1:-1].split(f'"{separator}"')
+        if len(cells) == width:
+            return cells, None
+    # Nothing is quoted.
+    cells = line.split(separator)
+    is_paired = separator == "\t" or all(cell.count('"') % 2 == 0 for cell in cells)
+    return cells, None if len(cells) == width and is_paired else "has a stray quotation mark"

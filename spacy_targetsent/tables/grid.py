@@ -1,76 +1,119 @@
-"""Rows of cells, from CSV or a worksheet: find the header and pair cells with columns."""
+"""Rows of cells, from CSV or a worksheet: pair the cells with columns, or say why they do not."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from statistics import median_high
+from statistics import mode
 from typing import Any
 
-from .headings import is_column_name, is_name_for
+from .cells import CellKind, is_blank, kind_of, text_of
+from .header import TYPED_KINDS, Grid, find_start, usual_kinds
+from .limits import check_width
 from .table import Record, Table, unique_names
 
 # A row's cells, and what is wrong with the row, if anything.
-Cells = tuple[Sequence[Any], str | None]
-SAMPLE_ROWS = 50
-_MAX_NOTES = 10
+GridRow = tuple[Sequence[Any], str | None]
+
+_FIRST_ROWS = 50
+_TOO_WIDE = "has more cells than the header"
+_BROKEN = "has fewer cells than the header, as if a line break had split it"
 
 
-def is_blank(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
+def first_rows(rows: Iterable[GridRow]) -> list[Sequence[Any]]:
+    sample = []
+    for cells, _ in islice(_filled(rows), _FIRST_ROWS):
+        check_width(len(cells))
+        sample.append(cells)
+    return sample
 
 
-def filled_rows(rows: Iterable[Cells]) -> Iterator[Cells]:
-    return (row for row in rows if not all(map(is_blank, row[0])))
-
-
-def header_evidence(cells: Sequence[Any]) -> int:
-    """How many of a row's cells are usual column names; 0 unless one of them names the text."""
-    names = [cell for cell in cells if isinstance(cell, str)]
-    if not any(is_name_for("text", name) for name in names):
-        return 0
-    return sum(map(is_column_name, names))
-
-
-def find_header(sample: Sequence[Sequence[Any]]) -> int:
-    """The index of the header among a table's first rows, below any title or notes."""
-    widths = [_n_filled(cells) for cells in sample]
-    # The last rows of the sample are data, however many notes come first.
-    usual_width = median_high(widths[len(widths) // 2 :])
-    first_full = next(i for i, width in enumerate(widths) if width > usual_width / 2)
-    evidence = [header_evidence(cells) for cells in sample]
-    # A data row can hold one usual name by chance, such as the kind "tweet", but not two.
-    named = [
-        i
-        for i, cells in enumerate(sample)
-        if evidence[i] > 1
-        or (evidence[i] and widths[i] >= min(2, usual_width) and _may_be_notes(sample[:i], cells))
-    ]
-    return max(named, key=lambda i: (evidence[i], -i)) if named else first_full
-
-
-def _may_be_notes(above: Sequence[Sequence[Any]], header: Sequence[Any]) -> bool:
-    """Titles and notes such as "Exported by, Ana" are few, and narrower than a wide header."""
-    widest_note = max(2, _n_filled(header) // 2)
-    return len(above) <= _MAX_NOTES and all(_n_filled(cells) <= widest_note for cells in above)
-
-
-def table_from_grid(read: Callable[[], Iterable[Cells]], kind: str) -> Table:
-    sample = [cells for cells, _ in islice(filled_rows(read()), SAMPLE_ROWS)]
+def table_from_grid(
+    read: Callable[[], Iterable[GridRow]],
+    kind: str,
+    has_header: bool | None = None,
+    *,
+    is_delimited: bool = False,
+) -> Table:
+    sample = first_rows(read())
     if not sample:
         raise ValueError("it is empty.")
-    header_index = find_header(sample)
-    header = list(sample[header_index])
-    columns = unique_names("" if cell is None else str(cell) for cell in header)
+    start = find_start(sample, has_header)
+    n_above = start.row + start.is_header
+    data = sample[n_above:]
+    if start.is_header:
+        header = list(sample[start.row])
+        n_above += _n_question_rows(data)
+        names = [""] * _has_row_names(header, data) + list(map(text_of, header))
+    else:
+        header, widths = [], list(map(len, data))
+        names = [""] * (mode(widths) if is_delimited else max(widths))
+    columns = unique_names(names)
 
     def records() -> Iterator[Record]:
-        for cells, problem in islice(filled_rows(read()), header_index + 1, None):
-            if not all(map(is_blank, cells[len(columns) :])):
-                problem = problem or "has more cells than the header"
+        rows: Iterable[GridRow] = islice(_filled(read()), n_above, None)
+        if is_delimited:
+            rows = _with_widths_checked(rows, len(columns), data)
+        for cells, problem in rows:
+            if len(cells) > len(columns) and not all(map(is_blank, cells[len(columns) :])):
+                problem = problem or _TOO_WIDE
             elif cells == header and len(header) > 1:
                 problem = "repeats the header"
             yield dict(zip(columns, cells, strict=False)), problem
 
-    return Table(columns, records, kind)
+    kind += "" if start.is_header else ", no header"
+    kind += f", below {start.row} row{'s' * (start.row > 1)} of notes" if start.row else ""
+    return Table(columns, records, kind, is_delimited=is_delimited)
 
 
-def _n_filled(cells: Sequence[Any]) -> int:
-    return sum(not is_blank(cell) for cell in cells)
+def _filled(rows: Iterable[GridRow]) -> Iterator[GridRow]:
+    return (row for row in rows if not all(map(is_blank, row[0])))
+
+
+def _has_row_names(header: Sequence[Any], data: Grid) -> bool:
+    """R numbers its rows without a cell for that in the header."""
+    return len(data) > 1 and all(
+        len(cells) == len(header) + 1 and str(cells[0]) == str(number) and not is_blank(cells[-1])
+        for number, cells in enumerate(data[:5], 1)
+    )
+
+
+def _n_question_rows(data: Grid) -> int:
+    """Qualtrics and SurveyMonkey go on with the header for a row or two."""
+    for n_rows, cells in enumerate(data[:2], 1):
+        if any(x == "Open-Ended Response" or text_of(x).startswith('{"ImportId"') for x in cells):
+            return n_rows
+    return 0
+
+
+def _with_widths_checked(rows: Iterable[GridRow], width: int, sample: Grid) -> Iterator[GridRow]:
+    """Some programs add or leave out empty cells at the end of a row, and that is harmless.
+
+    An unquoted comma or line break also changes the width, but puts cells in the wrong columns.
+    """
+    kinds = usual_kinds([cells for cells in sample if len(cells) == width])
+    usual_width = mode([width, *map(len, sample)])
+    # A short row waits for the next, which may turn out to be its other half.
+    waiting = None
+    for cells, problem in rows:
+        is_short = len(cells) < width
+        if problem is None and is_short and not _fits(cells, kinds):
+            problem = _BROKEN
+        elif problem is None and len(cells) > max(width, usual_width):
+            is_split = any(cell.startswith(" ") and not is_blank(cell) for cell in cells[1:])
+            problem = _TOO_WIDE if is_split or not _fits(cells, kinds) else None
+        if waiting is not None:
+            is_half = problem == _BROKEN and len(waiting) + len(cells) <= width + 1
+            yield waiting, _BROKEN if is_half else None
+        waiting = cells if is_short and problem is None else None
+        if waiting is None:
+            yield cells, problem
+    if waiting is not None:
+        yield waiting, None
+
+
+def _fits(cells: Sequence[Any], kinds: Sequence[CellKind]) -> bool:
+    for found, usual in zip(map(kind_of, cells), kinds, strict=False):
+        if usual in TYPED_KINDS and found not in (usual, CellKind.EMPTY):
+            return False
+        if usual is CellKind.WORD and found is CellKind.PHRASE:
+            return False
+    return True

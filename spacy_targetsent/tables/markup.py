@@ -15,7 +15,10 @@ _MARKUP = re.compile(
     r"|(?P<units>(?:\\u[0-9a-fA-F]{4})+)|<U\+(?P<code>(?:000[0-9A-F])?[0-9A-F]{4})>"
     # The bytes of a character, as Python prints them.
     r"|(?P<bytes>(?:\\x[89a-f][0-9a-f]){2,})"
+    # The same, as Facebook and Instagram write them in JSON.
+    r"|(?P<letters>[ÂÃ][\x80-\xbf]|â[\x80-\xbf]{2}|ð[\x80-\xbf]{3})"
 )
+_MAY_HAVE_MARKUP = re.compile(r"[<\\ÂÃâð]")
 
 
 class _Edit(NamedTuple):
@@ -53,7 +56,7 @@ class VisibleText(NamedTuple):
 
 
 def visible_text(cell: str) -> VisibleText:
-    if "<" not in cell and "\\" not in cell:
+    if not _MAY_HAVE_MARKUP.search(cell):
         return VisibleText(cell)
     edits: list[_Edit] = []
 
@@ -73,4 +76,6 @@ def _shown(match: re.Match[str]) -> str:
         return bytes.fromhex(match["code"].zfill(8)).decode("utf-32-be", "replace")
     if match["bytes"]:
         return bytes.fromhex(match[0].replace("\\x", "")).decode("utf-8", "replace")
+    if match["letters"]:
+        return match[0].encode("latin-1").decode("utf-8", "replace")
     return "\n" if match["breaks"] else ""

@@ -1,43 +1,47 @@
 """Open a file or standard input, and hand it to the reader for its format."""
 
-import codecs
-import gzip
-import shutil
-import sys
-import zlib
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from enum import Enum
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO, TextIO
 
-from .delimited import OpenText, has_table_header, read_delimited, read_document, read_plain_text
-from .structured import read_json, read_parquet, read_workbook
+from .archives import first_bytes, unpacked
+from .delimited import is_table, read_delimited
+from .docbins import read_docbin
+from .json_files import is_json, read_json
+from .markup import visible_text
+from .parquet import read_parquet
+from .plain_text import read_as_one_text, read_lines
 from .table import Table
+from .text_files import TextFile
+from .workbooks import read_workbook
+from .xml_files import read_xml
 
 
 class Format(str, Enum):
-    """The formats that are text. Workbooks, Parquet and gzip are known by their first bytes."""
+    """The formats that are text. Workbooks, Parquet and archives are known by their first bytes."""
 
     CSV = "csv"
     JSON = "json"
+    XML = "xml"
     TEXT = "text"
-    DOCUMENT = "document"
 
 
-_READERS = {
-    Format.CSV: read_delimited,
-    Format.JSON: read_json,
-    Format.TEXT: read_plain_text,
-    Format.DOCUMENT: read_document,
-}
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), Format.CSV),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), Format.JSON),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson", ".js"), Format.JSON),
+    ".xml": Format.XML,
 }
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_SAMPLE_BYTES = 200_000
+_UNREAD_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file. Save it as XLSX or CSV.",
+    b"%PDF-": "a PDF. Save its text as a .txt file.",
+    b"{\\rtf": "a rich-text document. Save it as plain text.",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it with zstd -d.",
+    b"SQLite format 3\0": "a database. Export the table as CSV.",
+}
+_WEB_PAGE = re.compile(r"\s*<(?:!doctype html|html|table)\b", re.IGNORECASE)
+_XML = re.compile(r"\s*<(?:\?xml|[\w:.-]+(?:\s[^<>]*)?>\s*<\w)")
 
 
 @contextmanager
@@ -50,118 +54,69 @@ def open_table(
     header: bool | None = None,
     documents: bool = False,
 ) -> Iterator[Table]:
-    """Read `path`, or standard input for "-". A file that cannot be read raises ValueError."""
+    """Read `path`, or standard input for "-". A file that cannot be read raises ValueError.
+
+    `sheet` chooses a workbook's sheet or an archive's file. `header` says whether the first row
+    names the columns. With `documents`, a plain text file is one row, and not one for each line.
+    """
     name = "Standard input" if str(path) == "-" else str(path)
-    suffix = Path(name.lower().removesuffix(".gz")).suffix
     with ExitStack() as cleanup:
         try:
-            plain = _plain_file(Path(path), cleanup)
-            known_format = file_format or _FORMAT_OF_SUFFIX.get(suffix)
-            known_format = known_format or (Format.DOCUMENT if documents else None)
-            table = _read(plain, known_format, encoding, sheet, cleanup)
+            plain, inner_name = unpacked(Path(path), sheet, cleanup)
+            inner = Path(inner_name.lower())
+            if sheet and Path(sheet.lower()).name == inner.name:
+                sheet = None
+            known = file_format or _FORMAT_OF_SUFFIX.get(inner.suffix)
+            table = _read_binary(plain, inner.suffix, known, sheet, header)
+            if table is None:
+                file = TextFile(plain, encoding)
+                if documents and known in (None, Format.TEXT):
+                    table = read_as_one_text(file)
+                else:
+                    table = _read_text(file, file_format or _guess(file, known, header), header)
+                table.kind += f", {file.encoding}"
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from error
         table.name = name
         yield table
 
 
-def _plain_file(path: Path, cleanup: ExitStack) -> Path:
-    """An uncompressed file that can be read more than once."""
-
-    def copy_of(stream: IO[bytes] | gzip.GzipFile) -> Path:
-        copy = _scratch_file(cleanup)
-        with copy.open("wb") as file:
-            shutil.copyfileobj(stream, file)
-        return copy
-
-    if str(path) == "-":
-        path = copy_of(sys.stdin.buffer)
-    elif not path.is_file():
-        path = copy_of(cleanup.enter_context(path.open("rb")))
-    if _first_bytes(path).startswith(b"\x1f\x8b"):
-        try:
-            path = copy_of(cleanup.enter_context(gzip.GzipFile(path)))
-        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise ValueError(f"its gzip data is damaged or cut short ({error}).") from error
-    return path
-
-
-def _scratch_file(cleanup: ExitStack) -> Path:
-    return Path(cleanup.enter_context(TemporaryDirectory()), "input")
-
-
-def _read(
-    path: Path,
-    file_format: Format | None,
-    encoding: str | None,
-    sheet: str | None,
-    cleanup: ExitStack,
-) -> Table:
-    start = _first_bytes(path)
+def _read_binary(
+    path: Path, suffix: str, known: Format | None, sheet: str | None, header: bool | None
+) -> Table | None:
+    """The table, if the format is one that settles its own encoding."""
+    start = first_bytes(path)
     if not start:
         raise ValueError("it is empty.")
+    for magic, what in _UNREAD_FORMATS.items():
+        if start.startswith(magic):
+            raise ValueError(f"it is {what}")
     if start.startswith(b"PK\x03\x04"):
-        return read_workbook(path, sheet)
+        return read_workbook(path, sheet, header)
     if start.startswith(b"PAR1"):
         return read_parquet(path)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError("it is an old or password-protected Excel file. Save it as XLSX or CSV.")
-    encoding = name = _checked(encoding) if encoding else _detect_encoding(path)
-    if encoding == "Windows-1252":
-        path, encoding = _repaired(path, _scratch_file(cleanup)), "utf-8"
-        name += " or damaged UTF-8"
-
-    def open_text() -> TextIO:
-        return path.open(encoding=encoding, errors="replace", newline="")
-
-    table = _READERS[file_format or _guess_format(open_text)](open_text)
-    table.kind += f", {name}"
-    table.is_delimited = (file_format or _guess_format(open_text)) is Format.CSV
-    return table
+    if suffix == ".spacy":
+        return read_docbin(path)
+    return read_xml(path) if known is Format.XML else None
 
 
-def _first_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(8)
-
-
-def _checked(encoding: str) -> str:
-    try:
-        name = codecs.lookup(encoding).name
-    except LookupError:
-        raise ValueError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from None
-    return "utf-8-sig" if name == "utf-8" else name
-
-
-def _detect_encoding(path: Path) -> str:
-    import chardet
-
-    with path.open("rb") as file:
-        sample = bytearray(file.read(4096) + file.readline(_SAMPLE_BYTES))
-        # The first accent may come after megabytes of ASCII, which tells nothing.
-        while len(sample) < _SAMPLE_BYTES and (line := file.readline()):
-            sample += b"" if line.isascii() else line
-    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
-    if found is None:
-        raise ValueError("it is not text, XLSX or Parquet. If it is text, give its --encoding.")
-    return found
-
-
-def _repaired(path: Path, copy: Path) -> Path:
-    """UTF-8 with one bad byte, as R writes emoji, passes for Windows-1252. ftfy reads both."""
-    import ftfy
-
-    with (
-        path.open(encoding="sloppy-windows-1252", newline="") as lines,
-        copy.open("w", encoding="utf-8", errors="replace", newline="") as file,
-    ):
-        file.writelines(map(ftfy.fix_encoding, lines))
-    return copy
-
-
-def _guess_format(open_text: OpenText) -> Format:
-    with open_text() as file:
-        start = "".join(file.read(1000).split())
-    if start.startswith(('{"', '[{"', '["')):
+def _guess(file: TextFile, by_name: Format | None, header: bool | None) -> Format:
+    """Structured data is known by its start, whatever the file is called."""
+    start = file.start()
+    if is_json(start):
         return Format.JSON
-    return Format.CSV if has_table_header(open_text) else Format.TEXT
+    if _WEB_PAGE.match(start):
+        raise ValueError("it is a web page. Save its table as CSV, or its text as a .txt file.")
+    if _XML.match(visible_text(start).text):
+        return Format.XML
+    if by_name:
+        return by_name
+    return Format.CSV if header or is_table(file) else Format.TEXT
+
+
+def _read_text(file: TextFile, file_format: Format, header: bool | None) -> Table:
+    if file_format is Format.CSV:
+        return read_delimited(file, header)
+    if file_format is Format.JSON:
+        return read_json(file, header)
+    return read_xml(file.path) if file_format is Format.XML else read_lines(file)

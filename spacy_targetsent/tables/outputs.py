@@ -6,6 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
+_LOCK = "lock"
+
 
 def check_output(output: Path, inputs: Iterable[Path | None]) -> None:
     """Refuse an output that could not be written, before any work is done."""
@@ -57,24 +59,34 @@ def resume_folder(output: Path) -> Path:
 
 @contextmanager
 def resumable(output: Path) -> Iterator[Path]:
-    """`resume_folder(output)`, for one run at a time. It is deleted if the block succeeds."""
+    """`resume_folder(output)`, for one run at a time. It stays only if there is work to resume."""
     from filelock import FileLock, Timeout
 
     folder = resume_folder(output)
+    is_new = not folder.exists()
     folder.mkdir(exist_ok=True)
-    lock_file = folder / "lock"
+    lock = FileLock(folder / _LOCK)
     try:
-        lock = FileLock(lock_file).acquire(timeout=0)
+        lock.acquire(timeout=0)
     except Timeout:
         raise ValueError(
             f"Another run is writing {output}. Wait for it, or choose another output."
         ) from None
-    with lock:
+    is_over = False
+    try:
         yield folder
-        for path in set(folder.iterdir()) - {lock_file}:
-            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
-    # A new run may have moved in by now.
-    with suppress(OSError):
-        if set(folder.iterdir()) <= {lock_file}:
-            lock_file.unlink(missing_ok=True)
-            folder.rmdir()
+        is_over = True
+    except ValueError:
+        # Bad input would stop the same run again.
+        is_over = is_new
+        raise
+    finally:
+        if is_over:
+            for path in set(folder.iterdir()) - {folder / _LOCK}:
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+        lock.release()
+        # Windows cannot delete a lock that is held, and by now a new run may have moved in.
+        with suppress(OSError):
+            if set(folder.iterdir()) <= {folder / _LOCK}:
+                (folder / _LOCK).unlink(missing_ok=True)
+                folder.rmdir()

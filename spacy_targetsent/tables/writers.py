@@ -13,9 +13,9 @@ from typing import Any
 from .parquet import require_pyarrow
 
 # Each column's name and the type of its values; `str` stands for any mixture.
-Columns = Mapping[str, type]
+ColumnTypes = Mapping[str, type]
 Batches = Iterable[Sequence[Sequence[Any]]]
-Writer = Callable[[Path, Columns, Batches], None]
+Writer = Callable[[Path, ColumnTypes, Batches], None]
 
 # Apostrophes that are there already get one more too, so that the change can be undone.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
@@ -93,7 +93,7 @@ def _as_text(value: Any) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def _write_csv(path: Path, columns: Columns, batches: Batches) -> None:
+def _write_csv(path: Path, columns: ColumnTypes, batches: Batches) -> None:
     def cell(value: Any) -> Any:
         if type(value) is str:
             return defuse(value)
@@ -107,7 +107,7 @@ def _write_csv(path: Path, columns: Columns, batches: Batches) -> None:
             writer.writerows(map(cell, row) for row in rows)
 
 
-def _write_json_lines(path: Path, columns: Columns, batches: Batches) -> None:
+def _write_json_lines(path: Path, columns: ColumnTypes, batches: Batches) -> None:
     def cell(value: Any) -> Any:
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
@@ -121,7 +121,7 @@ def _write_json_lines(path: Path, columns: Columns, batches: Batches) -> None:
                 file.write((line if line.isascii() else line.translate(line_breaks)) + "\n")
 
 
-def _write_parquet(path: Path, columns: Columns, batches: Batches) -> None:
+def _write_parquet(path: Path, columns: ColumnTypes, batches: Batches) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -148,7 +148,7 @@ def _write_parquet(path: Path, columns: Columns, batches: Batches) -> None:
             writer.write_table(pa.table(arrays, schema=schema))
 
 
-def _write_workbook(path: Path, columns: Columns, batches: Batches) -> None:
+def _write_workbook(path: Path, columns: ColumnTypes, batches: Batches) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 

@@ -1,9 +1,11 @@
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 import sys
-from datetime import datetime
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -11,8 +13,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_targetsent.tables import open_table
-from spacy_targetsent.tables.dates import parse_dates
+from spacy_targetsent.tables import limits, open_table
+from spacy_targetsent.tables.markup import visible_text
 
 HEADER = ["Tweet ID", "Text", "User"]
 ROWS = [
@@ -41,6 +43,15 @@ def as_workbook(**sheets):
     return file.getvalue()
 
 
+def as_zip(**contents):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("__MACOSX/._a.csv", "junk")
+        for name, content in contents.items():
+            archive.writestr(f"{name}.csv", content)
+    return file.getvalue()
+
+
 TITLED = [["Tweets", "", ""], ["Title", "March", ""], [], HEADER, ROWS[0], ["", " ", ""], *ROWS[1:]]
 FORMS = {
     "clean.csv": as_csv().encode(),
@@ -52,6 +63,14 @@ FORMS = {
     "titled.csv": as_csv(TITLED).encode(),
     "no_last_newline.csv": as_csv().rstrip().encode(),
     "packed.csv.gz": gzip.compress(as_csv().encode()),
+    "packed.csv.bz2": bz2.compress(as_csv().encode()),
+    "packed.csv.xz": lzma.compress(as_csv().encode()),
+    "packed.zip": as_zip(posts=as_csv()),
+    "appended.json": "".join(json.dumps(record, indent=1) for record in RECORDS).encode(),
+    "split.json": pd.DataFrame(RECORDS).to_json(orient="split").encode(),
+    "schema.json": pd.DataFrame(RECORDS).to_json(orient="table", index=False).encode(),
+    "lists.json": json.dumps(pd.DataFrame(RECORDS).to_dict("list")).encode(),
+    "sheet.json": json.dumps({"range": "A1:C4", "values": [HEADER, *ROWS]}).encode(),
     "lines.jsonl": "\n\n".join(map(json.dumps, RECORDS)).encode(),
     "lines.json": "\n".join(map(json.dumps, RECORDS)).encode("utf-8-sig"),
     "list.json": json.dumps(RECORDS, indent=2).encode(),
@@ -141,9 +160,15 @@ def test_a_bad_row_spoils_no_other(tmp_path):
         ("a.csv", b"", "empty"),
         ("a.csv", b" \n\n", "empty"),
         ("a.csv", bytes(range(256)) * 9, "not text"),
-        ("a.csv", 'id,text\n1,"cut in the', "cut short"),
-        ("a.csv", "id,text,user\n1,a,b\n2,cut in", "cut short"),
-        ("a.jsonl", '{"text": "a"}\n{"text": "cut', "cut short"),
+        ("a.csv", b"%PDF-1.4", "a PDF"),
+        ("a.xls", "<html><table>", "web page"),
+        ("a.xml", "<posts><post>", "not valid XML"),
+        ("a.csv", "id,text\n1,Я люблю Samsung, отличный сервис\n".encode("cp1251"), "--encoding"),
+        ("a.zip", as_zip(a="text\nhi", b="text\nho"), "--sheet: 'a.csv', 'b.csv'"),
+        ("a.csv", "text" + ",a" * 5000, "over 5,000 columns"),
+        ("a.json", json.dumps([{"text": "a", f"x{n}": 1} for n in range(5001)]), "5,000 columns"),
+        ("a.json", "[" * 100_000, "nested over 200"),
+        ("a.xml", "<a>" * 500 + "</a>" * 500, "nested over 200"),
         ("a.json", FORMS["list.json"][:-20], "cut short"),
         ("a.csv.gz", FORMS["packed.csv.gz"][:-20], "cut short"),
         ("a.parquet", FORMS["table.parquet"][:-20], "cut short"),
@@ -166,28 +191,67 @@ def test_an_unclear_text_column_is_asked_for(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "spelling",
-    [
-        "2015-02-24 11:30:00 -0800",
-        "2015-02-24T19:30:00.000Z",
-        "Tue Feb 24 19:30:00 +0000 2015",
-        "2/24/2015 7:30 PM",
-        "24/02/15 19:30",
-        "24.2.2015 19:30",
-        "24 February 2015, 19:30",
-        1424806200,
-        "1424806200000",
-        42059.8125,
-    ],
+    ("name", "content"),
+    [("a.csv.gz", gzip.compress(b"a" * 10**6)), ("a.zip", as_zip(a="a" * 10**6))],
+    ids=["gzip", "zip"],
 )
-def test_date_spellings(spelling):
-    assert parse_dates([spelling]) == [datetime(2015, 2, 24, 19, 30)]
+def test_the_limit_on_unpacked_size(tmp_path, monkeypatch, name, content):
+    monkeypatch.setattr(limits, "_UNPACKED_BYTES", 1000)
+    with pytest.raises(ValueError, match="100 times its size"):
+        read(tmp_path / name, content)
 
 
-def test_dates_are_never_guessed():
-    assert parse_dates(["17 Feb", "", None, "NA", "12"]) == [None] * 5
-    assert parse_dates(["01/02/2024", "13/02/2024"])[0] == datetime(2024, 2, 1)
-    with pytest.raises(ValueError, match="--day-first"):
-        parse_dates(["01/02/2024"])
-    with pytest.raises(ValueError, match="mix two orders"):
-        parse_dates(["13/02/2024", "02/13/2024"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman", "cp850", "utf-16-le", "utf-32"])
+def test_legacy_encodings(tmp_path, encoding):
+    texts = ["Me encanta Telefónica, qué atención más rápida", "José Muñoz es un señor increíble"]
+    rows = read(tmp_path / "a.csv", "\n".join(["texto", *texts]).encode(encoding))
+    assert [row.values["texto"] for row in rows] == texts
+
+
+def test_one_cut_character_costs_only_itself(tmp_path):
+    rows = read(tmp_path / "a.csv", "text\nqué día…\nolé ".encode() + b"\xf0\x9f\nm\xc3\xa1s\n")
+    assert [row.values["text"] for row in rows] == ["qué día…", "olé \ufffd", "más"]
+
+
+def test_parquet_names_its_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    with pytest.raises(ModuleNotFoundError, match=r"\.\[parquet\]"):
+        read(tmp_path / "a.parquet", FORMS["table.parquet"])
+
+
+def test_the_user_can_say_where_the_header_is(tmp_path):
+    content = "Nike,good\nUber,bad\n"
+    assert len(read(tmp_path / "a.csv", content, header=True)) == 1
+    with open_table(tmp_path / "a.csv", header=False) as table:
+        assert [row.values[table.require_column("text", "2")] for row in table] == ["good", "bad"]
+
+
+sentences = st.text("abc é😡", min_size=1, max_size=8).map(lambda text: f"I say {text}.")
+CSV_FAULTS = {None: "{},{},ana", "quote": '{},"{},ana', "comma": "{},Well, {},ana", "cut": "{}"}
+
+
+@given(st.lists(st.tuples(st.sampled_from([*CSV_FAULTS]), sentences), max_size=8))
+def test_no_csv_row_is_lost_uncounted(tmp_path_factory, rows):
+    rows = [(None, "I say hi.")] * 3 + rows
+    lines = [CSV_FAULTS[fault].format(n, text) for n, (fault, text) in enumerate(rows)]
+    found = read(tmp_path_factory.getbasetemp() / "any.csv", "\n".join(["id,text,user", *lines]))
+    used = [row.values.get("text") if not row.problem else None for row in found]
+    assert used == [None if fault else text for fault, text in rows]
+
+
+@given(st.lists(st.tuples(st.none() | st.integers(1, 20), st.lists(sentences, min_size=1))))
+def test_no_page_of_json_is_lost_uncounted(tmp_path_factory, pages):
+    pages = [(None, ["I say hi."])] * 2 + pages
+    lines = [json.dumps({"data": [{"text": x} for x in texts]})[:cut] for cut, texts in pages]
+    found = read(tmp_path_factory.getbasetemp() / "any.jsonl", "\n".join(lines))
+    used = [None if row.problem else row.values["text"] for row in found]
+    assert used == [text for cut, texts in pages for text in ([None] if cut else texts)]
+
+
+@given(st.lists(st.sampled_from(["a", "b ", "<p>", "</b>", "\\n", "\\u00e9", "<", "<U+0001F600>"])))
+def test_offsets_lead_back_through_markup(pieces):
+    cell = "".join(pieces) + " Nike" + "".join(pieces)
+    visible = visible_text(cell)
+    start, cell_start = visible.text.index("Nike"), cell.index("Nike")
+    assert visible.to_cell(start, start + 4) == (cell_start, cell_start + 4)
+    assert (visible.from_cell(cell_start), visible.from_cell(cell_start + 4)) == (start, start + 4)

@@ -11,7 +11,8 @@ from spacy_targetsent.cli.train import train
 from spacy_targetsent.neural.model import bundled_model
 from spacy_targetsent.tables import Table
 from spacy_targetsent.tuning import fitting
-from spacy_targetsent.tuning.labelled import Columns, read_labelled
+from spacy_targetsent.tuning.judgements import LabelColumns
+from spacy_targetsent.tuning.labelled import read_labelled
 
 HEADER = ["text", "target", "sentiment", "start", "end"]
 NAMES = ["Apple", "Nike", "Tesla", "Google", "Pepsi", "Sony", "Ford", "Intel", "Adidas", "Honda"]
@@ -25,7 +26,7 @@ CONTRARY = [
 
 def read(rows, meanings=(), header=HEADER):
     records = [(dict(zip(header, row, strict=False)), None) for row in rows]
-    return read_labelled(Table(header, lambda: records, "CSV"), Columns(text="text"), meanings)
+    return read_labelled(Table(header, lambda: records, "CSV"), LabelColumns(text="text"), meanings)
 
 
 def sentiments(labels, meanings=()):
