@@ -8,6 +8,8 @@ MIXED = "mixed"
 ENTITY_TYPES = ("PERSON", "ORG", "PRODUCT", "LOC")
 ENTITY_TAGS = ("O", *(f"{edge}-{kind}" for kind in ENTITY_TYPES for edge in "BI"))
 
+ASPECT = "ASPECT"
+
 # Nobody holds an opinion of these, so they are not scored unless asked for.
 NUMERIC_TYPES = frozenset({"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"})
 

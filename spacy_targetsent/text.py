@@ -23,6 +23,15 @@ _IRREGULAR = re.compile(
 )
 _URL_WORD = " http"
 
+_INLINE_TAGS = "a|b|code|em|font|i|img|small|span|strong|sub|sup|u"
+_BLOCK_TAGS = "blockquote|body|br|div|h[1-6]|hr|html|li|ol|p|pre|table|td|th|tr|ul"
+_ATTRIBUTES = r"(?:\s[\w:-]{1,40}=[^<>]{0,2000})?\s?/?"
+# The last are R's spelling of characters that it could not write.
+_MARKUP = re.compile(
+    rf"(?P<line>\\[nr]|(?i:</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>))"
+    rf"|\\t|(?i:</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>)|<U\+[0-9A-F]{{4,8}}>|<[89a-f][0-9a-f]>"
+)
+
 _PLAIN_FORMS = str.maketrans(
     {
         **dict.fromkeys("‘’´", "'"),
@@ -65,6 +74,13 @@ def normalise(text: str) -> Normalised:
             ends.extend([done] * len(plain))
     copy_up_to(len(text))
     return Normalised("".join(parts), np.array(starts, np.int64), np.array(ends, np.int64))
+
+
+def blank_markup(text: str) -> str:
+    """White space in place of HTML tags and of line breaks spelled `\\n`. No offset moves."""
+    if "<" not in text and "\\" not in text:
+        return text
+    return _MARKUP.sub(lambda match: ("\n" if match["line"] else "").rjust(len(match[0])), text)
 
 
 def word_bounds(text: str) -> Indices:

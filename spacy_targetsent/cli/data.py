@@ -1,4 +1,4 @@
-"""`targetsent dev fetch` and `convert`: get the public corpora, and write them as DocBins."""
+"""`targetsent dev fetch`, `recover` and `convert`: get the public data ready for use."""
 
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from . import options
-from .console import aligned_table, chosen, counted, progress_bar
+from .console import aligned_table, chosen, counted, percent, progress_bar
 
 _Folder = Annotated[Path, typer.Argument(file_okay=False, help="The folder to fill.")]
 
@@ -29,6 +29,21 @@ def fetch(
             show(done, len(listed))
             n_fetched += fetch_asset(asset, data, Path(mirror) if mirror else None)
     typer.echo(f"Verified {counted(len(listed), 'file')} in {data}, {n_fetched:,} newly fetched.")
+
+
+def recover(
+    labels: Annotated[Path, typer.Argument(help="Labels without texts, such as assets/labels.")],
+    data: options.DataFolder,
+) -> None:
+    """Find the texts of the model-labelled posts in the public data, and write them there."""
+    from ..corpora.posts import POSTS_FOLDER
+    from ..corpora.recovery import recover_posts
+
+    counts = recover_posts(labels, data, data / POSTS_FOLDER)
+    rows = [
+        [split, f"{n:,}", f"{found:,}", percent(found / n)] for split, (found, n) in counts.items()
+    ]
+    typer.echo(aligned_table(["Split", "Labelled texts", "Recovered", "%"], rows))
 
 
 def convert(

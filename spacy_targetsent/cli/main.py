@@ -11,8 +11,9 @@ from .adapt import adapt
 from .analyze import analyze
 from .build_model import distil, export, label, teach
 from .console import printable
-from .data import convert, fetch
+from .data import convert, fetch, recover
 from .evaluate import evaluate
+from .get_model import get_model
 from .induce import induce
 from .report import report
 from .score import score
@@ -28,8 +29,8 @@ app = typer.Typer(
 dev = typer.Typer(help="Build a model and score it.", no_args_is_help=True, rich_markup_mode=None)
 
 _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
-    app: [analyze, report, adapt, train, evaluate, induce],
-    dev: [fetch, convert, teach, label, distil, export, score],
+    app: [analyze, report, adapt, train, evaluate, induce, get_model],
+    dev: [fetch, recover, convert, teach, label, distil, export, score],
 }
 for group, commands in _COMMANDS.items():
     for command in commands:
@@ -40,6 +41,7 @@ _EXTRAS = {
     "pyarrow": "parquet",
     "torch": "train",
     "onnx": "train",
+    "huggingface_hub": "train",
     "safetensors": "train",
     "transformers": "benchmark",
 }

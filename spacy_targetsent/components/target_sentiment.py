@@ -16,8 +16,8 @@ from ..spans import Offsets, add_entities, offsets_of, realign_groups, spans_at
 from .batched import BatchedPipe
 
 if TYPE_CHECKING:
-    from ..neural.decoding import Reading
     from ..neural.model import SentimentModel
+    from ..neural.reading import Reading
 
 
 class TargetSentiment(BatchedPipe):

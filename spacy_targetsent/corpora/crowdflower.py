@@ -1,13 +1,12 @@
 """CrowdFlower's tweets about airlines, technology brands and a Republican debate."""
 
 import csv
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ..copies import post_key
 from ..labels import NEGATIVE, NEUTRAL, POSITIVE
-from ..text import URL
 from .records import LabelledText, Target, find_mentions
 
 # The file calls JetBlue "Delta".
@@ -25,7 +24,6 @@ _BRAND_LABELS = {
     "No emotion toward brand or product": NEUTRAL,
     "Positive emotion": POSITIVE,
 }
-_NOT_CONTENT = re.compile(rf"{URL}|\{{link\}}|@\w+|\brt\b|\W")
 
 
 class Post(NamedTuple):
@@ -43,11 +41,11 @@ def read_posts(data: Path, corpus: str, *, test: bool) -> list[Post]:
     others = [post for index, post in enumerate(posts) if index % 5]
     if not test:
         return others
-    seen = {content_of(post.text) for post in others}
+    seen = {post_key(post.text) for post in others}
     unseen = []
     for post in posts[::5]:
-        if content_of(post.text) not in seen:
-            seen.add(content_of(post.text))
+        if post_key(post.text) not in seen:
+            seen.add(post_key(post.text))
             unseen.append(post)
     return unseen
 
@@ -61,11 +59,6 @@ def read_crowdflower(data: Path, corpus: str, *, test: bool) -> list[LabelledTex
             targets = tuple(Target(mentions, post.sentiment) for mentions in found if mentions)
             texts.append(LabelledText(post.text, targets))
     return texts
-
-
-def content_of(text: str) -> str:
-    """What is left to compare without case, RT, links, handles and punctuation."""
-    return _NOT_CONTENT.sub("", text.lower())
 
 
 def _rows(path: Path, encoding: str) -> Iterator[dict[str, str]]:

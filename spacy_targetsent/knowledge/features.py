@@ -13,8 +13,8 @@ from .posts import ParsedPost
 from .scoring import SentimentWord
 
 if TYPE_CHECKING:
-    from ..neural.decoding import Reading
     from ..neural.model import SentimentModel
+    from ..neural.reading import Reading
 
 
 class PostFacts(NamedTuple):

@@ -1,14 +1,11 @@
-"""From the logits of a text's pieces to names and sentiment."""
+"""From the logits of a text's pieces to names."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..labels import ENTITY_TYPES, SENTIMENTS, SIGILS
-from ..spans import Offsets
+from ..labels import ENTITY_TYPES, SIGILS
 from ..text import HTML_ENTITY, URL
 from .pieces import Pieces
 
@@ -22,6 +19,14 @@ _FIXED_FORM = re.compile(
     r"|(?P<whole>[#$][^\W\d][\w\u0300-\u036f]*)"
     r"|(?P<line>\n\s*)"
 )
+_HOST = r"(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,4}"
+# Endings that are also common words ("it", "me", "de") are left out: people drop the space.
+_ENDING = r"(?:(?:com|co|org|gob|gov)\.[a-z]{2}|com|COM|net|org|gov|edu|io|ai|app|tv|fm|dev|social)"
+_FIXED_FORM_OR_DOMAIN = re.compile(
+    # Mastodon's handles, then Bluesky's.
+    rf"(?P<federated>(?<!\w)@(?:\w+@{_HOST}[A-Za-z]{{2,}}|{_HOST}{_ENDING})\b)|{_FIXED_FORM.pattern}"
+    rf"|(?<![\w.-])(?:(?P<link>{_HOST}[a-z]{{2,6}}/\w[!#-;=?A-~]*)|(?P<domain>{_HOST}{_ENDING}\b))"
+)
 _NAME_PROPER = re.compile(r"[@#$]?\w(?:.*[\w\u0300-\u036f])?[.+!)]*", re.DOTALL)
 _LETTER = re.compile(r"[^\W\d_]")
 # The most P(no name) that a name's surest word may have. Chosen on the Mitchell dev folds.
@@ -34,69 +39,61 @@ class Name(NamedTuple):
     entity_type: str
 
 
-@dataclass(frozen=True)
-class Reading:
-    """What the model made of a text. Each array has a row for each piece."""
+def find_names(text: str, pieces: Pieces, logits: np.ndarray, knows_domains: bool) -> list[Name]:
+    """The names in order and without overlap. Formats 1 and 2 know nothing of domains."""
+    tags = softmax(logits[pieces.first_pieces])
+    begin, carry_on = tags[:, 1::2], tags[:, 2::2]
+    # Edges first and types after, so that doubt about the type loses no name.
+    in_name = tags[:, 0] < 0.5
+    begins = np.append(begin.sum(1) > carry_on.sum(1), True)
+    forms = _FIXED_FORM_OR_DOMAIN if knows_domains else _FIXED_FORM
+    for match in forms.finditer(text):
+        first, stop = pieces.word_starts.searchsorted(match.span())
+        _apply_fixed_form(match.lastgroup, first, stop, tags[:, 0], in_name, begins)
 
-    text: str
-    pieces: Pieces
-    sentiment_logits: np.ndarray
-    entity_logits: np.ndarray
+    names = []
+    for first, stop in runs_of(in_name, begins):
+        name = _NAME_PROPER.search(text, pieces.word_starts[first], pieces.word_ends[stop - 1])
+        if not (name and _LETTER.search(name[0])):
+            continue
+        if name[0][0] in SIGILS or tags[first:stop, 0].min() < _MAX_DOUBT:
+            kind = (begin[first:stop] + carry_on[first:stop]).sum(0).argmax()
+            names.append(Name(*name.span(), ENTITY_TYPES[kind]))
+    return names
 
-    def span_logits(self, offsets: Sequence[Offsets]) -> np.ndarray:
-        """The mean sentiment logits of each stretch of characters; shape (spans, 3)."""
-        if not len(self.sentiment_logits):
-            # A text of nothing but spaces expresses nothing.
-            return np.tile([-np.inf, 0.0, -np.inf], (len(offsets), 1))
-        rows = [self.sentiment_logits[self.pieces.covering(*span)].mean(0) for span in offsets]
-        return np.array(rows, np.float64).reshape(-1, len(SENTIMENTS))
 
-    def sentiment(self, offsets: Sequence[Offsets]) -> np.ndarray:
-        """Probabilities of the sentiments toward each stretch of characters."""
-        return softmax(self.span_logits(offsets))
+def _apply_fixed_form(
+    form: str | None,
+    first: int,
+    stop: int,
+    p_outside: np.ndarray,
+    in_name: np.ndarray,
+    begins: np.ndarray,
+) -> None:
+    """Handles and cashtags are names, addresses are not, and no name crosses a line end."""
+    if form == "line":
+        begins[stop] = True
+    elif form in ("never", "link"):
+        in_name[first:stop] = False
+    elif form and first < stop:
+        is_handle = form in ("always", "federated")
+        doubt = p_outside[first:stop].min() if form == "domain" else p_outside[stop - 1]
+        in_name[first:stop] = is_handle or doubt < 0.5
+        begins[first:stop] = False
+        begins[first] = True
+        # "#iPhone 15" may go on, but a handle is the whole name.
+        begins[stop] |= is_handle
 
-    def names(self) -> list[Name]:
-        """People, organisations, products and places, in order and without overlap."""
-        tags = softmax(self.entity_logits[self.pieces.first_pieces])
-        begin, carry_on = tags[:, 1::2], tags[:, 2::2]
-        # Edges first and types after, so that doubt about the type loses no name.
-        in_name = tags[:, 0] < 0.5
-        begins = np.append(begin.sum(1) > carry_on.sum(1), True)
-        self._apply_fixed_forms(tags[:, 0], in_name, begins)
 
-        runs: list[list[int]] = []
-        for word in in_name.nonzero()[0].tolist():
-            if runs and runs[-1][1] == word and not begins[word]:
-                runs[-1][1] += 1
-            else:
-                runs.append([word, word + 1])
-        names = []
-        for first, stop in runs:
-            bounds = self.pieces.word_starts[first], self.pieces.word_ends[stop - 1]
-            name = _NAME_PROPER.search(self.text, *bounds)
-            if not (name and _LETTER.search(name[0])):
-                continue
-            if name[0][0] in SIGILS or tags[first:stop, 0].min() < _MAX_DOUBT:
-                kind = (begin[first:stop] + carry_on[first:stop]).sum(0).argmax()
-                names.append(Name(*name.span(), ENTITY_TYPES[kind]))
-        return names
-
-    def _apply_fixed_forms(
-        self, p_outside: np.ndarray, in_name: np.ndarray, begins: np.ndarray
-    ) -> None:
-        """Handles and cashtags are names, addresses are not, and no name crosses a line end."""
-        for match in _FIXED_FORM.finditer(self.text):
-            first, stop = self.pieces.word_starts.searchsorted(match.span())
-            if match.lastgroup == "line":
-                begins[stop] = True
-            elif match.lastgroup == "never":
-                in_name[first:stop] = False
-            elif match.lastgroup and first < stop:
-                in_name[first:stop] = match.lastgroup == "always" or p_outside[stop - 1] < 0.5
-                begins[first:stop] = False
-                begins[first] = True
-                # "#iPhone 15" may go on, but a handle is the whole name.
-                begins[stop] |= match.lastgroup == "always"
+def runs_of(inside: np.ndarray, begins: np.ndarray) -> list[list[int]]:
+    """The first and the end word of each run of words that are inside a span."""
+    runs: list[list[int]] = []
+    for word in inside.nonzero()[0].tolist():
+        if runs and runs[-1][1] == word and not begins[word]:
+            runs[-1][1] += 1
+        else:
+            runs.append([word, word + 1])
+    return runs
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

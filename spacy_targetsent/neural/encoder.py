@@ -1,8 +1,8 @@
 """Run a model's ONNX graph, in batches that change no text's result.
 
-A format 2 graph has fixed int8 scales, and an input's padding depends on that input alone, so
-inputs of one shape get the same bits together as apart. A format 1 graph takes its scales over
-the whole input, and so reads one at a time.
+From format 2 on, a graph's int8 scales are fixed or set row by row, and an input's padding depends
+on that input alone, so inputs of one shape get the same bits together as apart. A format 1 graph
+takes its scales over the whole input, and so reads one at a time.
 """
 
 import os
@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..text import Indices
-from .storage import BATCHED_FORMAT, ModelFiles
+from .storage import ModelFiles
 
 PADDING_ROW = -1
 _PIECES_STEP = 8
@@ -50,7 +50,7 @@ def _offline_runtime() -> ModuleType:
 
 
 class Encoder:
-    def __init__(self, files: ModelFiles) -> None:
+    def __init__(self, files: ModelFiles, open_sides: np.ndarray | None) -> None:
         onnxruntime = _offline_runtime()
         options = onnxruntime.SessionOptions()
         # With no threads of its own, a session is safe to inherit through a fork.
@@ -63,8 +63,7 @@ class Encoder:
         self._session = onnxruntime.InferenceSession(
             files.encoder, options, providers=["CPUExecutionProvider"]
         )
-        is_batched = files.read_meta()["format"] == BATCHED_FORMAT
-        self._open_sides = files.read_heads()["open_sides"] if is_batched else None
+        self._open_sides = open_sides
 
     def prepare(self, ids: Indices) -> Input:
         rows = np.arange(len(ids), dtype=np.int64)

@@ -6,57 +6,94 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..labels import SENTIMENTS
-from .decoding import Reading
+from ..text import blank_markup
 from .encoder import Encoder, Input
+from .heads import HEAD_SIZES
+from .language import detect_language
 from .pieces import Pieces, cut_into_pieces, framed
+from .reading import Reading
 from .storage import BUNDLED_FOLDER, ModelFiles
 from .windows import Window, cut_into_windows
 
+_ASPECT_FORMAT = 3
 _MAX_DEFAULT_THREADS = 8
 # Starting threads pays only when there is more than one window to read.
 _LIKELY_ONE_WINDOW = 400
 # How long a window waits for others of its shape.
 _TEXTS_TO_WAIT_FOR = 500
 
-Head = Callable[[np.ndarray], np.ndarray]
+_Readout = Callable[[np.ndarray], np.ndarray]
 
 
 class SentimentModel:
-    """An int8 encoder with a sentiment head and an entity head."""
+    """An int8 encoder with linear heads for sentiment, names and, from format 3 on, aspects."""
 
     def __init__(self, files: ModelFiles) -> None:
         self.files = files
         try:
-            self._encoder = Encoder(files)
-            self._tokenizer = Tokenizer.from_buffer(files.tokenizer)
             heads = files.read_heads()
+            self._encoder = Encoder(files, heads.get("open_sides"))
+            self._tokenizer = Tokenizer.from_buffer(files.tokenizer)
         except Exception as error:  # These libraries' errors share no narrower class.
             raise ValueError(f"The model's files are damaged: {error}") from error
         meta = files.read_meta()
         self.languages: list[str] = meta["languages"]
+        self.finds_aspects: bool = meta["format"] >= _ASPECT_FORMAT
+        self._owner_distances = heads.get("owner_distances")
         temperature, class_biases = meta["temperature"], np.float32(meta["class_biases"])
         # The calibrated sentiment head, as `hidden @ sentiment_weight.T + sentiment_bias`.
         self.sentiment_weight = heads["sentiment.weight"] / temperature
         self.sentiment_bias = (heads["sentiment.bias"] + class_biases) / temperature
+        self._language_biases = {
+            lang: np.float32(biases) / temperature
+            for lang, biases in meta.get("language_biases", {}).items()
+        }
         self.width: int = self.sentiment_weight.shape[1]
-        self._weight = np.vstack([self.sentiment_weight, heads["entity.weight"]]).T.copy()
-        self._bias = np.concatenate([self.sentiment_bias, heads["entity.bias"]])
+
+        heads |= {"sentiment.weight": self.sentiment_weight, "sentiment.bias": self.sentiment_bias}
+        names = [name for name in HEAD_SIZES if f"{name}.weight" in heads]
+        self._weight = np.vstack([heads[f"{name}.weight"] for name in names]).T.copy()
+        self._bias = np.concatenate([heads[f"{name}.bias"] for name in names])
+        stops = accumulate(HEAD_SIZES[name] for name in names)
+        self._columns = {
+            name: slice(stop - HEAD_SIZES[name], stop)
+            for name, stop in zip(names, stops, strict=True)
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A session cannot be sent to a spawned process, so it is opened again there.
         return type(self), (self.files,)
 
-    def read(self, texts: Sequence[str], threads: int | None = None) -> Iterator[Reading]:
-        """Each text's logits, from which names and the sentiment of any span follow."""
+    def reads(self, text: str) -> bool:
+        """False for a text that is clearly in another language. Formats 1 and 2 read any text."""
+        return not self.finds_aspects or self._language_of(text) in (None, *self.languages)
+
+    def read(
+        self, texts: Sequence[str], threads: int | None = None, lang: str | None = None
+    ) -> Iterator[Reading]:
+        """Each text's logits, from which names, aspects and the sentiment of any span follow.
+
+        A text is calibrated for its own language or, where that is not clear, for `lang`.
+        """
         results = self._run(texts, lambda hidden: hidden @ self._weight + self._bias, threads)
-        for text, (pieces, logits) in zip(texts, results, strict=True):
-            yield Reading(text, pieces, logits[:, : len(SENTIMENTS)], logits[:, len(SENTIMENTS) :])
+        for text, (pieces, outputs) in zip(texts, results, strict=True):
+            logits = {name: outputs[:, columns] for name, columns in self._columns.items()}
+            if self._language_biases:
+                own = self._language_of(text) or lang or ""
+                logits["sentiment"] += self._language_biases.get(own, 0)
+            yield Reading(self._shown(text), pieces, logits, self._owner_distances)
+
+    def _language_of(self, text: str) -> str | None:
+        return detect_language(text, tuple(self.languages))
+
+    def _shown(self, text: str) -> str:
+        return blank_markup(text) if self.finds_aspects else text
 
     def encode(
         self, texts: Sequence[str], threads: int | None = None
@@ -65,7 +102,7 @@ class SentimentModel:
         return self._run(texts, lambda hidden: hidden, threads)
 
     def _run(
-        self, texts: Sequence[str], head: Head, threads: int | None
+        self, texts: Sequence[str], head: _Readout, threads: int | None
     ) -> Iterator[tuple[Pieces, np.ndarray]]:
         threads = threads or default_threads()
         is_small = len(texts) == 1 and len(texts[0]) < _LIKELY_ONE_WINDOW
@@ -76,10 +113,9 @@ class SentimentModel:
         try:
             jobs = []
             for number, text in enumerate(texts, 1):
-                pieces = cut_into_pieces(self._tokenizer, text)
-                jobs.append(
-                    (pieces, [queue.add(pieces, w) for w in cut_into_windows(text, pieces)])
-                )
+                pieces = cut_into_pieces(self._tokenizer, text, tidily=self.finds_aspects)
+                windows = cut_into_windows(self._shown(text), pieces)
+                jobs.append((pieces, [queue.add(pieces, window) for window in windows]))
                 if number % _TEXTS_TO_WAIT_FOR == 0 or number == len(texts):
                     queue.start_all()
             for pieces, results in jobs:
@@ -96,7 +132,7 @@ class _Batch(list[Input]):
 class _Queue:
     """Gathers windows of one shape into batches, and runs them in the pool if there is one."""
 
-    def __init__(self, encoder: Encoder, head: Head, pool: ThreadPoolExecutor | None) -> None:
+    def __init__(self, encoder: Encoder, head: _Readout, pool: ThreadPoolExecutor | None) -> None:
         self._encoder, self._head, self._pool = encoder, head, pool
         self._waiting: defaultdict[tuple[int, int], _Batch] = defaultdict(_Batch)
 
@@ -121,7 +157,7 @@ class _Queue:
         batch.output = self._pool.submit(run).result if self._pool else cache(run)
 
 
-def _run_batch(encoder: Encoder, head: Head, batch: Sequence[Input]) -> np.ndarray:
+def _run_batch(encoder: Encoder, head: _Readout, batch: Sequence[Input]) -> np.ndarray:
     return head(encoder.run(batch))
 
 

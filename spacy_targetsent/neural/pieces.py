@@ -6,6 +6,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ..text import Indices, normalise, word_bounds
+from .tidying import tidy
 
 # Every vocabulary begins with these. The spaces keep any text from spelling them.
 SPECIAL_PIECES = ("< start >", "< end >", "< unknown >")
@@ -34,8 +35,9 @@ class Pieces:
         return slice(nearest, nearest + 1)
 
 
-def cut_into_pieces(tokenizer: Tokenizer, text: str) -> Pieces:
-    """Normalise and tokenise a text of any length."""
+def cut_into_pieces(tokenizer: Tokenizer, text: str, *, tidily: bool = True) -> Pieces:
+    """Normalise and tokenise a text of any length. Formats 1 and 2 do not tidy it first."""
+    text = tidy(text, tokenizer) if tidily else text
     normalised = normalise(text)
     # Not encode_batch: once that has run, it hangs in forked processes.
     encoding = tokenizer.encode(normalised.text, add_special_tokens=False)

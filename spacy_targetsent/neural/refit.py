@@ -93,4 +93,5 @@ def with_head(files: ModelFiles, head: Head) -> ModelFiles:
     arrays = {"sentiment.weight": head.weight, "sentiment.bias": head.bias}
     heads = {**files.read_heads(), **{name: a.astype(np.float32) for name, a in arrays.items()}}
     meta = {**files.read_meta(), "class_biases": [0.0] * len(SENTIMENTS), "temperature": 1.0}
+    meta.pop("language_biases", None)
     return ModelFiles.pack(files.encoder, files.tokenizer.decode(), heads, meta)

@@ -3,14 +3,16 @@
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..saving import check_format
+
 # A format covers the files and how text is prepared for them: a model always reads the same way.
-UNBATCHED_FORMAT, BATCHED_FORMAT = 1, 2
+LATEST_FORMAT = 3
 BUNDLED_FOLDER = Path(__file__).with_name("weights")
 BUNDLED_LANGUAGES = ("en", "es")
 
@@ -32,12 +34,7 @@ class ModelFiles:
     meta: bytes
 
     def __post_init__(self) -> None:
-        version = self.read_meta().get("format")
-        if version not in (UNBATCHED_FORMAT, BATCHED_FORMAT):
-            raise ValueError(
-                f"The model has format {version!r}, and this release reads up to format "
-                f"{BATCHED_FORMAT}. If a later release saved it, upgrade spacy-targetsent."
-            )
+        check_format("The model", self.read_meta().get("format"), LATEST_FORMAT)
 
     @classmethod
     def pack(
@@ -45,8 +42,10 @@ class ModelFiles:
     ) -> "ModelFiles":
         archive = io.BytesIO()
         np.savez(archive, **heads)
-        meta_text = json.dumps(meta, indent=2) + "\n"
-        return cls(encoder, tokenizer.encode(), archive.getvalue(), meta_text.encode())
+        return cls(encoder, tokenizer.encode(), archive.getvalue(), _meta_bytes(meta))
+
+    def with_meta(self, meta: Mapping[str, Any]) -> "ModelFiles":
+        return replace(self, meta=_meta_bytes(meta))
 
     @classmethod
     def from_folder(cls, folder: Path) -> "ModelFiles":
@@ -69,9 +68,14 @@ class ModelFiles:
         return json.loads(self.meta)
 
     def read_heads(self) -> dict[str, np.ndarray]:
-        """`sentiment.weight` (3, width), `entity.weight` (9, width) and their `.bias`.
+        """The `.weight` and `.bias` of each head.
 
         Format 2 adds `merging_layer` and `open_sides`, which say where and which pieces merge.
+        Format 3 adds three heads, and `owner_distances`.
         """
         with np.load(io.BytesIO(self.heads), allow_pickle=False) as archive:
             return dict(archive)
+
+
+def _meta_bytes(meta: Mapping[str, Any]) -> bytes:
+    return (json.dumps(meta, indent=2) + "\n").encode()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _MAX_KEPT_TOKENS = 200_000
 
 
-class Encoder:
+class FrozenEncoder:
     """The bundled model, or the copy that a saved pipeline brings: a head fits no other."""
 
     def __init__(self, threads: int | None, model: "SentimentModel | None" = None) -> None:
@@ -55,16 +55,16 @@ class Encoder:
         return [vectors[key] if key in vectors else self._kept[key] for key in keys]
 
 
-@serialize_attr.register(Encoder)
-def _save_encoder(_: Encoder, encoder: Encoder, name: str, model: Model) -> bytes:
+@serialize_attr.register(FrozenEncoder)
+def _save_encoder(_: FrozenEncoder, encoder: FrozenEncoder, name: str, model: Model) -> bytes:
     return srsly.msgpack_dumps(encoder.model.files.to_dict())
 
 
-@deserialize_attr.register(Encoder)
-def _load_encoder(blank: Encoder, data: bytes, name: str, model: Model) -> Encoder:
+@deserialize_attr.register(FrozenEncoder)
+def _load_encoder(blank: FrozenEncoder, data: bytes, name: str, model: Model) -> FrozenEncoder:
     from .model import SentimentModel
 
-    return Encoder(blank.threads, SentimentModel(ModelFiles(**srsly.msgpack_loads(data))))
+    return FrozenEncoder(blank.threads, SentimentModel(ModelFiles(**srsly.msgpack_loads(data))))
 
 
 def build_frozen_encoder(threads: int | None = None) -> Model[list[Doc], list[Floats2d]]:
@@ -73,7 +73,7 @@ def build_frozen_encoder(threads: int | None = None) -> Model[list[Doc], list[Fl
         _forward,
         init=_initialize,
         dims={"nO": None},
-        attrs={"encoder": Encoder(threads)},
+        attrs={"encoder": FrozenEncoder(threads)},
     )
 
 

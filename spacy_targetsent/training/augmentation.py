@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..labels import ENTITY_TAGS, SIGILS
-from .transfer import TransferText, labelled_words, words_within
+from .transfer import TransferText, labelled_words
 
 _SURE = 190
 _WHOLE_NAME = re.compile(rf"(?P<sigil>[{SIGILS}]?)[^\W\d].+\w")
 # Places are left alone: many are adjectives, which no other name can replace.
+_ORG = ENTITY_TAGS.index("B-ORG")
 _FIRST_TAGS = [ENTITY_TAGS.index(f"B-{kind}") for kind in ("PERSON", "ORG", "PRODUCT")]
 
 
@@ -21,33 +22,38 @@ class _Name(NamedTuple):
     words: slice
     start: int
     end: int
-    # Origin, tag, sigil and lower case: names of one kind can stand in each other's place.
+    # Language, tag, sigil and lower case: names of one kind can stand in each other's place.
     kind: tuple[str, int, str, bool]
-
-
-NameFinder = Callable[[TransferText], Iterator[_Name]]
 
 
 class Renamer:
     """Puts other texts' names in place of a text's own, so that a name carries no polarity."""
 
-    def __init__(self, rows: Iterable[TransferText], find_names: NameFinder) -> None:
-        self._find_names = find_names
+    def __init__(self, rows: Iterable[TransferText]) -> None:
         self._names = defaultdict(list)
         for row in rows:
-            for name in find_names(row):
+            for name in _sure_names(row):
                 tags = row.word_tags()[name.words]
                 self._names[name.kind].append((row.text[name.start : name.end], tags))
 
     def __call__(self, row: TransferText, chance: random.Random) -> TransferText:
         replacements: dict[tuple[str, int], tuple[str, np.ndarray]] = {}
         # From the right, so that the offsets of the names still to do hold.
-        for name in reversed(list(self._find_names(row))):
+        for name in reversed(list(_sure_names(row))):
             if name.kind in self._names and not _cuts_a_gold_span(name, row):
                 key = row.text[name.start : name.end].lower(), name.kind[1]
                 other = replacements.setdefault(key, chance.choice(self._names[name.kind]))
                 row = _replace(row, name, *other)
         return row
+
+    def add_neighbour(self, row: TransferText, chance: random.Random) -> TransferText:
+        """Another organisation straight after one, as in lists that have no commas."""
+        names = [x for x in _sure_names(row) if x.kind[1] == _ORG and x.kind in self._names]
+        if not names or _cuts_a_gold_span(name := chance.choice(names), row):
+            return row
+        other, tags = chance.choice(self._names[name.kind])
+        both = np.vstack([row.word_tags()[name.words], tags])
+        return _replace(row, name, f"{row.text[name.start : name.end]} {other}", both)
 
 
 def join(first: TransferText, second: TransferText) -> TransferText:
@@ -57,16 +63,45 @@ def join(first: TransferText, second: TransferText) -> TransferText:
         text=f"{first.text} {second.text}",
         sentiment=first.sentiment + second.sentiment,
         entity=first.entity + second.entity,
+        aspect=first.word_aspects().tobytes() + second.word_aspects().tobytes(),
+        subject=b"",
         gold=(*first.gold, *((start + shift, end + shift, x) for start, end, x in second.gold)),
+        owners=(),
     )
 
 
-def lower_case(row: TransferText) -> TransferText:
-    # The lower case of "İ" is two characters, which would move offsets and words.
-    return row._replace(text=row.text.replace("İ", "I").lower())
+def in_case(row: TransferText, change: Callable[[str], str]) -> TransferText:
+    """The text in another letter case, unless that moves its words, as "ß" and "İ" can."""
+    text = change(row.text)
+    is_safe = len(text) == len(row.text) and (text.isascii() or _has_words(text, row))
+    return row._replace(text=text) if is_safe else row
 
 
-def tagged_names(row: TransferText) -> Iterator[_Name]:
+def without_marks(row: TransferText) -> TransferText:
+    """As some exports have it: no sigils, and no commas between names."""
+    words = labelled_words(row.text)
+    kept = np.array([row.text[start] not in "@#," for start in words[:, 0]], bool)
+    if not kept.any():
+        return row
+    # A space in a mark's place keeps every offset.
+    text = re.sub("[@#,]", " ", row.text)
+    tags = row.word_tags().copy()
+    for number in np.flatnonzero(~kept[:-1]):
+        if row.text[words[number, 0]] in SIGILS:
+            tags[number + 1] = tags[number]
+    return row._replace(
+        text=text,
+        sentiment=row.word_sentiment()[kept].tobytes(),
+        entity=tags[kept].tobytes(),
+        aspect=row.aspect and row.word_aspects()[kept].tobytes(),
+    )
+
+
+def _has_words(text: str, row: TransferText) -> bool:
+    return np.array_equal(labelled_words(text), labelled_words(row.text))
+
+
+def _sure_names(row: TransferText) -> Iterator[_Name]:
     """The names whose type and edges are sure."""
     tags = row.word_tags()
     is_sure = (tags > _SURE).sum(1) == 1
@@ -84,19 +119,6 @@ def tagged_names(row: TransferText) -> Iterator[_Name]:
                 yield _Name(slice(first, stop), start, end, kind)
 
 
-def gold_names(row: TransferText) -> Iterator[_Name]:
-    """The gold spans that are whole words and overlap no earlier one."""
-    words, done = labelled_words(row.text), 0
-    for start, end, _ in sorted(row.gold):
-        within = words_within(words, start, end)
-        name = _WHOLE_NAME.fullmatch(row.text, start, end)
-        if name and start >= done and (words[within][0, 0], words[within][-1, 1]) == (start, end):
-            tag = int(row.word_tags()[within][0].argmax())
-            origin = f"{row.lang} {row.source}"
-            yield _Name(within, start, end, (origin, tag, name["sigil"], name[0].islower()))
-            done = end
-
-
 def _cuts_a_gold_span(name: _Name, row: TransferText) -> bool:
     # Some corpora leave the sigil out of the target.
     inner = range(name.start + len(name.kind[2]) + 1, name.end)
@@ -110,11 +132,14 @@ def _replace(row: TransferText, name: _Name, other: str, tags: np.ndarray) -> Tr
     def moved(offset: int) -> int:
         return offset + (offset >= name.end) * (len(other) - (name.end - name.start))
 
-    sentiment = row.word_sentiment()
-    mean_sentiment = sentiment[name.words].mean(0).round().astype(np.uint8)
+    def stretched(labels: np.ndarray) -> bytes:
+        mean = labels[name.words].mean(0).round().astype(np.uint8)
+        return spliced(labels, np.tile(mean, (len(tags), 1)))
+
     return row._replace(
         text=row.text[: name.start] + other + row.text[name.end :],
-        sentiment=spliced(sentiment, np.tile(mean_sentiment, (len(tags), 1))),
+        sentiment=stretched(row.word_sentiment()),
+        aspect=row.aspect and stretched(row.word_aspects()),
         entity=spliced(row.word_tags(), tags),
         gold=tuple((moved(start), moved(end), label) for start, end, label in row.gold),
     )

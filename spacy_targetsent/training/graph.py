@@ -1,7 +1,7 @@
 """The int8 ONNX graph of a network: writing it, and reading the weights back.
 
 The graph is written directly in ONNX Runtime's fused operators. It returns hidden states; the
-heads are stored beside it. `neural.encoder` describes the two formats.
+heads are stored beside it. `neural.encoder` runs it.
 """
 
 from collections.abc import Mapping
@@ -60,14 +60,22 @@ class _Builder:
         scale = self.constant(f"{name}.weight{_SCALE}", scales.ravel())
         bias = self.weight(f"{name}.bias")
         if self.ranges is None:
-            inputs = [hidden, matrix, scale, "", bias]
-            return self.node("DynamicQuantizeMatMul", *inputs, domain=_FUSED)
+            return self.node("Add", self.product_by_rows(hidden, matrix, scale), bias)
         low, high = self.ranges[name]
         step = self.number((high - low) / 255, np.float32)
         zero = self.number(round(-255 * low / (high - low)), np.uint8)
         quantised = self.node("QuantizeLinear", hidden, step, zero)
         inputs = [quantised, matrix, step, scale, zero, "", bias]
         return self.node("MatMulIntegerToFloat", *inputs, domain=_FUSED)
+
+    def product_by_rows(self, hidden: str, matrix: str, scale: str) -> str:
+        """Each row has its own int8 range, since a large model's rows differ widely."""
+        reach = self.node("ReduceMax", self.node("Abs", hidden), self.number([-1]))
+        reach = self.node("Max", reach, self.number(1e-6, np.float32))
+        step, zero = self.number(1 / 127, np.float32), self.number(128, np.uint8)
+        quantised = self.node("QuantizeLinear", self.node("Div", hidden, reach), step, zero)
+        inputs = [quantised, matrix, step, scale, zero]
+        return self.node("Mul", self.node("MatMulIntegerToFloat", *inputs, domain=_FUSED), reach)
 
     def add_and_norm(self, name: str, left: str, right: str) -> str:
         gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -106,9 +114,10 @@ class _Builder:
 
 
 def write_graph(network: Network, ranges: Ranges | None) -> bytes:
-    """Format 2, for a network that merges pieces, needs `ranges`. Format 1 has none."""
+    """Without `ranges`, the graph finds one for each row as it runs."""
     builder = _Builder(network, ranges)
-    positions, lengths, means = ("positions", None, "") if ranges is None else builder.read_rows()
+    lengths: str | None
+    positions, lengths, means = builder.read_rows()
     hidden = builder.add_and_norm(
         "input_norm",
         builder.embed("pieces.weight", "ids"),
@@ -127,7 +136,7 @@ def write_graph(network: Network, ranges: Ranges | None) -> bytes:
         "encoder",
         [
             helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "pieces"])
-            for name in ("ids", "positions" if ranges is None else "rows")
+            for name in ("ids", "rows")
         ],
         [helper.make_tensor_value_info("hidden", TensorProto.FLOAT, ["texts", "n_rows", width])],
         builder.constants,

@@ -1,78 +1,85 @@
-"""What the teachers and the student minimise."""
+"""What every model minimises, from labels that are sure, soft or partly missing."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ..neural.heads import OWNER_WIDTH
 from .examples import Batch
 from .network import Network
 
 _TEMPERATURE = 2.0
 # Users may ask about any span, so words outside names keep some weight.
-_PLAIN_WORD_WEIGHT = 0.15
-# A gold span counts as much as this many pieces of a name.
+_PLAIN_WORD_WEIGHT = 0.1
+# A gold span counts as much as this many words of a name.
 _GOLD_SPAN_WEIGHT = 3.0
 _GOLD_SHARE = 0.3
-_ENTITY_WEIGHT = 2.0
-_TEACHER_DROPOUT = 0.1
-# Negative targets are the fewest, and neutral ones the most.
-_TEACHER_CLASS_WEIGHTS = (1.3, 0.9, 1.0)
 
 
 class Loss(NamedTuple):
     sentiment: Tensor
     entity: Tensor
+    aspect: Tensor
+    subject: Tensor
+    owner: Tensor
 
     @property
     def total(self) -> Tensor:
-        return self.sentiment + _ENTITY_WEIGHT * self.entity
+        tags = 2.0 * self.entity + 3.0 * self.aspect
+        return self.sentiment + tags + 0.2 * self.subject + 0.15 * self.owner
 
 
-Objective = Callable[[Network, Batch], Loss]
-
-
-def teacher_loss(network: Network, batch: Batch) -> Loss:
-    """Cross-entropy on gold spans, and the likelihood of the tags that a corpus leaves possible."""
-    sentiment_logits, entity_logits = network(batch.ids, batch.lengths, _TEACHER_DROPOUT)
-    surprises = F.cross_entropy(
-        batch.gold_pooling @ sentiment_logits,
-        batch.gold_labels,
-        sentiment_logits.new_tensor(_TEACHER_CLASS_WEIGHTS),
-        reduction="sum",
-    )
-    possible = entity_logits.log_softmax(1).masked_fill(batch.entity == 0, -torch.inf)
-    return Loss(
-        surprises / max(1, len(batch.gold_labels)),
-        -possible[batch.is_word_start].logsumexp(1).mean(),
-    )
-
-
-def distillation_loss(network: Network, batch: Batch) -> Loss:
-    """KL from the teachers: sentiment on every piece and gold span, tags on every word."""
-    sentiment_logits, entity_logits = network(batch.ids, batch.lengths)
-    is_text = batch.sentiment.sum(1) > 0
-    piece_weights = is_text * (_PLAIN_WORD_WEIGHT + 1 - batch.entity[:, 0])
-    # Probabilities were rounded to bytes: a zero stands for up to half a step.
-    teacher_logits = batch.sentiment.clamp(min=0.3 / 255).log()
-    piece_targets = (teacher_logits / _TEMPERATURE).softmax(1)
-
-    pooled_targets = (batch.gold_pooling @ teacher_logits / _TEMPERATURE).softmax(1)
-    gold = F.one_hot(batch.gold_labels, pooled_targets.shape[1]).float()
-    logits = torch.cat([sentiment_logits, batch.gold_pooling @ sentiment_logits])
-    targets = torch.cat([piece_targets, pooled_targets.float().lerp(gold, _GOLD_SHARE)])
-    weights = torch.cat([piece_weights, piece_weights.new_full((len(gold),), _GOLD_SPAN_WEIGHT)])
-    divergences = _divergence(logits / _TEMPERATURE, targets) * _TEMPERATURE**2
-
+def compute_loss(network: Network, batch: Batch, dropout: float = 0.0) -> Loss:
+    logits = network(batch.ids, batch.lengths, dropout)
     # Words that share a row, as in "@Name", take the tag of the first.
     is_tagged = batch.is_word_start & network.begins_row(batch.ids).bool()
-    tags = F.normalize(batch.entity[is_tagged], p=1)
-    return Loss(
-        (weights * divergences).sum() / weights.sum(),
-        _divergence(entity_logits[is_tagged], tags).mean(),
+    with torch.autocast(batch.ids.device.type, enabled=False):
+        return Loss(
+            _sentiment_loss(logits["sentiment"], batch, is_tagged),
+            _label_loss(logits["entity"][is_tagged], batch.entity[is_tagged]),
+            _label_loss(logits["aspect"][is_tagged], batch.aspect[is_tagged]),
+            _label_loss(batch.text_pooling @ logits["subject"], batch.subject),
+            _owner_loss(logits["owner"], network.owner_distances, batch),
+        )
+
+
+def _sentiment_loss(piece_logits: Tensor, batch: Batch, is_tagged: Tensor) -> Tensor:
+    """KL from the labels on every piece that has one, and on each gold span as a whole."""
+    has_label = batch.sentiment.sum(1) > 0
+    in_span = batch.entity.any(1) * (1 - batch.entity[:, 0]) + batch.aspect[:, 1:].sum(1)
+    piece_weights = has_label * (_PLAIN_WORD_WEIGHT + is_tagged * in_span.clamp(max=1))
+    # Probabilities were rounded to bytes: a zero stands for up to half a step.
+    label_logits = batch.sentiment.clamp(min=0.3 / 255).log() / _TEMPERATURE
+
+    pooled_targets = (batch.gold_pooling @ label_logits).softmax(1)
+    gold = F.one_hot(batch.gold_labels, pooled_targets.shape[1]).float()
+    logits = torch.cat([piece_logits, batch.gold_pooling @ piece_logits])
+    targets = torch.cat([label_logits.softmax(1), pooled_targets.lerp(gold, _GOLD_SHARE)])
+    weights = torch.cat([piece_weights, piece_weights.new_full((len(gold),), _GOLD_SPAN_WEIGHT)])
+    divergences = _divergence(logits / _TEMPERATURE, targets) * _TEMPERATURE**2
+    return (weights * divergences).sum() / weights.sum().clamp(min=1)
+
+
+def _label_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """KL on the rows that have a label. Among several possible ones, the model's choice stands."""
+    totals = labels.sum(1, keepdim=True)
+    chosen = logits.detach().masked_fill(labels == 0, -1e4).softmax(1)
+    targets = torch.where(totals > 1.5, chosen, F.normalize(labels, p=1))
+    return _divergence(logits, targets).sum() / (totals > 0).sum().clamp(min=1)
+
+
+def _owner_loss(vectors: Tensor, distance_scores: Tensor, batch: Batch) -> Tensor:
+    queries, keys = (batch.gold_pooling @ vectors).split(OWNER_WIDTH, 1)
+    has_choice = (batch.links == 1).any(1) & (batch.links == 2).any(1)
+    scores = (queries @ keys.T + distance_scores[batch.link_distances])[has_choice]
+    right, possible = (
+        scores.masked_fill(batch.links[has_choice] < level, -torch.inf).logsumexp(1)
+        for level in (2, 1)
     )
+    # A batch with one or two such aspects must not take a whole step for them.
+    return (possible - right).sum() / max(len(scores), len(batch.lengths) / 5)
 
 
 def _divergence(logits: Tensor, targets: Tensor) -> Tensor:

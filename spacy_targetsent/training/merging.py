@@ -16,7 +16,12 @@ _OPEN_TO_THE_LEFT = re.compile(r"\w")
 _OPEN_TO_THE_RIGHT = re.compile(r"\w$|^(?:▁?[@#]|▁|')$")
 
 
-def open_sides(tokenizer: Tokenizer) -> Tensor:
+def merging_weights(tokenizer: Tokenizer, layer: int) -> dict[str, Tensor]:
+    """The part of a network's state dict that makes it merge pieces in that layer."""
+    return {"open_sides": _open_sides(tokenizer), "merging_layer": torch.tensor(layer)}
+
+
+def _open_sides(tokenizer: Tokenizer) -> Tensor:
     """For each piece of a vocabulary, 0 or 1 for its left and its right; shape (pieces, 2)."""
     ids = range(len(SPECIAL_PIECES), tokenizer.get_vocab_size())
     # Byte-level vocabularies have another mark for a space.

@@ -15,16 +15,12 @@ from pathlib import Path
 import numpy as np
 
 from ..labels import ENTITY_TAGS, SENTIMENTS
-from .augmentation import lower_case
-from .transfer import TransferText, labelled_words, name_tags, words_within
+from .transfer import PATTERN, TransferText, labelled_words, name_tags, sure_sentiment, words_within
 
 _TYPES = {"org": "ORG", "team": "ORG", "product": "PRODUCT", "person": "PERSON", "place": "LOC"}
 _SLOT = re.compile(rf"\{{([#@]?)({'|'.join(_TYPES)})(\d):(neg|neu|pos)\}}")
 _CHOICE = re.compile(r"<(\w+)>|\[(.*?)\]")
 _LABELS = dict(zip(("neg", "neu", "pos"), range(len(SENTIMENTS)), strict=True))
-# As probability × 255: sure, but no surer than the teachers are of a plain case.
-_CHOSEN, _OTHER = 247, 4
-_LOWER_CASE_SHARE = 0.12
 # A pattern without choices gives the fewest texts.
 _FEWEST_TEXTS, _MOST_TEXTS = 4, 400
 
@@ -73,9 +69,7 @@ def _fill(
     tags[:, 0] = 255
     for start, end, entity_type, label_index in slots:
         within = words_within(words, start, end)
-        sentiment[within] = _OTHER
-        sentiment[within, label_index] = _CHOSEN
+        sentiment[within] = sure_sentiment(label_index)
         tags[within] = name_tags(entity_type, len(words[within]))
     gold = tuple((start, end, label_index) for start, end, _, label_index in slots)
-    row = TransferText(text, lang, "pattern", sentiment.tobytes(), tags.tobytes(), gold)
-    return lower_case(row) if chance.random() < _LOWER_CASE_SHARE else row
+    return TransferText(text, lang, PATTERN, sentiment.tobytes(), tags.tobytes(), gold=gold)

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from .examples import Batch
-from .loss import distillation_loss
+from .loss import compute_loss
 from .network import Network
 
 # Feed-forward units go this many at a time, which keeps widths that int8 kernels like.
@@ -122,7 +122,7 @@ def _observe(network: Network, batches: Iterable[Batch]) -> list[_Block]:
             hooks.append(last.register_forward_hook(partial(watch, blocks[-1])))
     for batch in batches:
         # Asking for one early gradient runs every hook and skips the weights' gradients.
-        torch.autograd.grad(distillation_loss(network, batch).total, network.input_norm.bias)
+        torch.autograd.grad(compute_loss(network, batch).total, network.input_norm.bias)
     for hook in hooks:
         hook.remove()
     for block in blocks:

@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 import torch
 from tokenizers import Tokenizer
 
+from .adapter import add_adapter, merge_adapter
 from .examples import Batch, draw_batches, make_example
-from .loss import Objective
-from .network import Network
+from .loss import Loss, compute_loss
+from .network import Network, Weights
+from .pretrained import load_pretrained
 from .pruning import count_layer_weights, prune
-from .recipe import Recipe
+from .settings import RunSettings
 from .transfer import TransferText
 
 logger = logging.getLogger(__name__)
@@ -25,9 +27,11 @@ _STEPS_PER_CHECKPOINT = 100
 _WARM_UP_STEPS = 60
 _STEPS_AFTER_PRUNING = 10
 _SAMPLE_TEXTS = 300
+# New heads have far to go, and little to forget.
+_LEAST_HEAD_RATE = 1e-3
 
 
-class Trained(NamedTuple):
+class TrainedModel(NamedTuple):
     network: Network
     tokenizer: Tokenizer
     languages: Sequence[str]
@@ -38,62 +42,75 @@ class Trained(NamedTuple):
 def train(
     start: Callable[[], tuple[Network, Tokenizer]],
     draw: Callable[[int], Iterator[TransferText]],
-    objective: Objective,
     run: Path,
-    recipe: Recipe,
+    settings: RunSettings,
 ) -> None:
     """Train a teacher or a student, saving to the folder `run`; carry on if it holds a run.
 
     `start` makes the first network, and `draw` an endless stream of texts from a seed.
     """
-    torch.manual_seed(recipe.seed)
+    torch.manual_seed(settings.seed)
     # Denormal floats, which small gradients become, are many times slower on a CPU.
     torch.set_flush_denormal(True)
     saved = _read_checkpoint(run) if (run / _CHECKPOINT).exists() else None
-    network, tokenizer = _unpack(saved) if saved else start()
+    network, tokenizer = _unpack(saved) if saved and not settings.adapts else start()
+    if settings.adapts:
+        add_adapter(network, torch.bfloat16 if _has_bfloat16() else torch.float32)
+        network.load_state_dict(saved["weights"] if saved else {}, strict=False)
     optimizers = _make_optimizers(network.to(best_device()))
     for optimizer, state in zip(optimizers, saved["optimizers"] if saved else (), strict=False):
         optimizer.load_state_dict(state)
 
     def batches(seed: int) -> Iterator[Batch]:
         examples = (make_example(tokenizer, row) for row in draw(seed))
-        return draw_batches(examples, recipe.batch_pieces, network)
+        return draw_batches(examples, settings.batch_pieces, network)
 
     sample = [
         torch.from_numpy(make_example(tokenizer, row).ids)
-        for row in islice(draw(recipe.seed), _SAMPLE_TEXTS)
+        for row in islice(draw(settings.seed), _SAMPLE_TEXTS)
     ]
     n_done = saved["n_steps"] if saved else 0
     losses = []
     began = time.monotonic()
-    for step, batch in enumerate(islice(batches(recipe.seed), n_done, recipe.steps), n_done):
+    for step, batch in enumerate(islice(batches(settings.seed), n_done, settings.steps), n_done):
         # Dropout depends on the step alone, so that a resumed run goes on as if never stopped.
-        torch.manual_seed(recipe.seed * recipe.steps + step)
-        if step in recipe.pruning_steps and count_layer_weights(network) > recipe.layer_weights:
-            trial = islice(batches(recipe.seed + step + 1), recipe.pruning_batches)
-            network = prune(network, trial, _next_size(network, step, recipe))
+        torch.manual_seed(settings.seed * settings.steps + step)
+        if step in settings.pruning_steps and count_layer_weights(network) > settings.layer_weights:
+            trial = islice(batches(settings.seed + step + 1), settings.pruning_batches)
+            network = prune(network, trial, _next_size(network, step, settings))
             optimizers = _make_optimizers(network)
             logger.info("Pruned the layers to %d weights", count_layer_weights(network))
         with fast_arithmetic():
-            loss = objective(network, batch)
+            loss = compute_loss(network, batch, settings.dropout)
         loss.total.backward()
-        _update(network, optimizers, _rate_factor(step, recipe), recipe)
+        _update(network, optimizers, _rate_factor(step, settings), settings)
         losses.append([part.item() for part in loss])
-        if (step + 1) % _STEPS_PER_CHECKPOINT == 0 or step + 1 == recipe.steps:
-            trained = Trained(network, tokenizer, recipe.languages, sample)
-            _save_checkpoint(run, trained, optimizers, step + 1, recipe)
-            logger.info(
-                "Step %d of %d: sentiment loss %.4f, entity loss %.4f, %.0f s",
-                *(step + 1, recipe.steps, *torch.tensor(losses).mean(0), time.monotonic() - began),
-            )
+        if (step + 1) % _STEPS_PER_CHECKPOINT == 0 or step + 1 == settings.steps:
+            trained = TrainedModel(network, tokenizer, settings.languages, sample)
+            _save_checkpoint(run, trained, optimizers, step + 1, settings)
+            means = zip(Loss._fields, torch.tensor(losses).mean(0), strict=True)
+            parts = ", ".join(f"{name} {mean:.3f}" for name, mean in means)
+            seconds = time.monotonic() - began
+            logger.info("Step %d of %d, %.0f s: %s", step + 1, settings.steps, seconds, parts)
             losses.clear()
 
 
-def load_run(run: Path) -> Trained:
-    """The network of a run's latest checkpoint."""
+def load_run(run: Path) -> TrainedModel:
+    """The network of a run's latest checkpoint, with its adapter, if any, merged in."""
     checkpoint = _read_checkpoint(run)
-    languages = Recipe(**checkpoint["recipe"]).languages
-    return Trained(*_unpack(checkpoint), languages, checkpoint.get("sample", ()))
+    settings = RunSettings(**checkpoint["settings"])
+    if not settings.adapts:
+        return TrainedModel(*_unpack(checkpoint), settings.languages, checkpoint["sample"])
+    base, tokenizer = load_pretrained(settings.adapts)
+    return TrainedModel(merge_adapter(base, checkpoint["weights"]), tokenizer, settings.languages)
+
+
+def load_adapter(run: Path) -> tuple[Weights, str]:
+    """What a run with an adapter has learned, and the pretrained model that it adapts."""
+    checkpoint = _read_checkpoint(run)
+    if not checkpoint["settings"]["adapts"]:
+        raise ValueError(f"{run} has no adapter. Train one with: targetsent dev teach --adapter")
+    return checkpoint["weights"], checkpoint["settings"]["adapts"]
 
 
 def best_device() -> torch.device:
@@ -102,45 +119,52 @@ def best_device() -> torch.device:
 
 def fast_arithmetic() -> torch.autocast:
     """A context that computes in bfloat16 where the hardware has it."""
-    device = best_device()
-    if device.type == "cuda":
-        has_bfloat16 = torch.cuda.is_bf16_supported()
-    else:
-        capabilities = torch.cpu.get_capabilities()
-        has_bfloat16 = any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16)
+    return torch.autocast(best_device().type, torch.bfloat16, enabled=_has_bfloat16())
 
 
-def _next_size(network: Network, step: int, recipe: Recipe) -> int:
+def _has_bfloat16() -> bool:
+    if best_device().type == "cuda":
+        return torch.cuda.is_bf16_supported()
+    capabilities = torch.cpu.get_capabilities()
+    return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
+def _next_size(network: Network, step: int, settings: RunSettings) -> int:
     size = count_layer_weights(network)
-    n_prunings_left = sum(later >= step for later in recipe.pruning_steps)
-    return round(size * (recipe.layer_weights / size) ** (1 / n_prunings_left))
+    n_prunings_left = sum(later >= step for later in settings.pruning_steps)
+    return round(size * (settings.layer_weights / size) ** (1 / n_prunings_left))
 
 
-def _rate_factor(step: int, recipe: Recipe) -> float:
+def _rate_factor(step: int, settings: RunSettings) -> float:
     """Up, then linearly down to zero, with a short new warm-up for each new optimizer."""
-    ramps = [(step + 1 - at) / _STEPS_AFTER_PRUNING for at in recipe.pruning_steps if at <= step]
-    warm_up = min(1, (step + 1) / min(_WARM_UP_STEPS, 1 + recipe.steps // 10), *ramps)
-    return warm_up * (1 - step / recipe.steps)
+    ramps = [(step + 1 - at) / _STEPS_AFTER_PRUNING for at in settings.pruning_steps if at <= step]
+    warm_up = min(1, (step + 1) / min(_WARM_UP_STEPS, 1 + settings.steps // 10), *ramps)
+    return warm_up * (1 - step / settings.steps)
 
 
 def _dense_weights(network: Network) -> list[torch.nn.Parameter]:
-    return [weight for weight in network.parameters() if weight is not network.pieces.weight]
+    return [w for w in network.parameters() if w.requires_grad and w is not network.pieces.weight]
 
 
 def _make_optimizers(network: Network) -> list[torch.optim.Optimizer]:
+    heads = list(network.head_weights().values())
+    body = [w for w in _dense_weights(network) if all(w is not head for head in heads)]
     return [
-        torch.optim.AdamW(_dense_weights(network), betas=(0.9, 0.99), fused=True),
+        *(torch.optim.AdamW(part, betas=(0.9, 0.99), fused=True) for part in (body, heads)),
         # A batch touches few of the embeddings, which are most of the weights.
         torch.optim.SparseAdam([network.pieces.weight]),
     ]
 
 
 def _update(
-    network: Network, optimizers: Sequence[torch.optim.Optimizer], factor: float, recipe: Recipe
+    network: Network,
+    optimizers: Sequence[torch.optim.Optimizer],
+    factor: float,
+    settings: RunSettings,
 ) -> None:
     torch.nn.utils.clip_grad_norm_(_dense_weights(network), 1.0)
-    rates = (recipe.learning_rate, recipe.embedding_rate)
+    head_rate = max(settings.learning_rate, _LEAST_HEAD_RATE)
+    rates = (settings.learning_rate, head_rate, settings.embedding_rate)
     for optimizer, rate in zip(optimizers, rates, strict=True):
         optimizer.param_groups[0]["lr"] = rate * factor
         optimizer.step()
@@ -149,18 +173,21 @@ def _update(
 
 def _save_checkpoint(
     run: Path,
-    trained: Trained,
+    trained: TrainedModel,
     optimizers: Sequence[torch.optim.Optimizer],
     n_steps: int,
-    recipe: Recipe,
+    settings: RunSettings,
 ) -> None:
+    changed = {
+        name: w.detach() for name, w in trained.network.named_parameters() if w.requires_grad
+    }
     checkpoint = {
-        "weights": trained.network.state_dict(),
-        "tokenizer": trained.tokenizer.to_str(),
+        "weights": changed if settings.adapts else trained.network.state_dict(),
+        "tokenizer": "" if settings.adapts else trained.tokenizer.to_str(),
         "sample": trained.sample,
         "optimizers": [optimizer.state_dict() for optimizer in optimizers],
         "n_steps": n_steps,
-        "recipe": asdict(recipe),
+        "settings": asdict(settings),
     }
     run.mkdir(parents=True, exist_ok=True)
     # A run that is stopped while saving keeps its last checkpoint.
@@ -170,10 +197,11 @@ def _save_checkpoint(
 
 
 def _read_checkpoint(run: Path) -> dict[str, Any]:
-    return torch.load(run / _CHECKPOINT, map_location="cpu", weights_only=True)
+    checkpoint = torch.load(run / _CHECKPOINT, map_location="cpu", weights_only=True)
+    if "settings" not in checkpoint:
+        raise ValueError(f"{run} is a run of 0.2.0. Export it there, and --start from that model.")
+    return checkpoint
 
 
 def _unpack(checkpoint: dict[str, Any]) -> tuple[Network, Tokenizer]:
-    # Checkpoints without a head size have heads of 32.
-    weights = {"head_size": torch.tensor(32), **checkpoint["weights"]}
-    return Network(weights), Tokenizer.from_str(checkpoint["tokenizer"])
+    return Network(checkpoint["weights"]), Tokenizer.from_str(checkpoint["tokenizer"])

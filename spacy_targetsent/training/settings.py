@@ -6,7 +6,7 @@ from ..neural.storage import BUNDLED_LANGUAGES
 
 
 @dataclass(frozen=True)
-class Recipe:
+class RunSettings:
     """Settings of a run. A stopped run resumes with whatever settings it is then given."""
 
     steps: int = 7700
@@ -17,5 +17,8 @@ class Recipe:
     layer_weights: int = 8_800_000
     pruning_steps: tuple[int, ...] = (200, 350, 500)
     pruning_batches: int = 12
+    dropout: float = 0.0
+    # The pretrained model that stays frozen beside an adapter. Empty if all weights are trained.
+    adapts: str = ""
     seed: int = 0
     languages: tuple[str, ...] = BUNDLED_LANGUAGES
