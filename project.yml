@@ -37,6 +37,7 @@ workflows:
     - benchmark
     - tagger-speed
     - timings
+    - report-quality
     - docs
   full:
     - fetch
@@ -219,6 +220,13 @@ commands:
       - ${vars.run} record all runs/tables/all/timings.md -- timings data --size 10000
     deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/timings.md]
+
+  - name: report-quality
+    help: Score the report's themes and corrected intervals on the airline tweets
+    script:
+      - ${vars.run} record all runs/tables/all/report-quality.md -- report-quality data
+    deps: [data, runs/source.sha256]
+    outputs: [runs/tables/all/report-quality.md]
 
   - name: docs
     help: Put the tables of `all` into the docs

@@ -9,6 +9,7 @@ from spacy_targetsent.cli.score import score
 from .adapt_results import adapt_results
 from .measure_behaviour import behaviour
 from .measure_model import benchmark, faithfulness
+from .measure_report import report_quality
 from .measure_speed import timings
 from .measure_training import airline, mitchell, tagger_speed
 from .word_tables import word_tables
@@ -27,6 +28,7 @@ for command in (
     behaviour,
     benchmark,
     timings,
+    report_quality,
     faithfulness,
     adapt_results,
     word_tables,

@@ -16,6 +16,7 @@ from .evaluate import evaluate
 from .get_model import get_model
 from .induce import induce
 from .report import report
+from .sample import sample
 from .score import score
 from .train import train
 
@@ -29,7 +30,7 @@ app = typer.Typer(
 dev = typer.Typer(help="Build a model and score it.", no_args_is_help=True, rich_markup_mode=None)
 
 _COMMANDS: dict[typer.Typer, list[Callable[..., None]]] = {
-    app: [analyze, report, adapt, train, evaluate, induce, get_model],
+    app: [analyze, report, sample, adapt, train, evaluate, induce, get_model],
     dev: [fetch, recover, convert, teach, label, distil, export, score],
 }
 for group, commands in _COMMANDS.items():

@@ -1,212 +1,210 @@
-"""Everything that the report says, gathered in two passes whatever the number of mentions."""
+"""Everything that the report says."""
 
-import heapq
-import random
+import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from itertools import combinations
-from typing import NamedTuple
+from functools import cached_property
 
-from ..analysis.tally import Shares, Tally, post_labels, target_key
-from ..labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE
-from ..tables.dates import DayOrder, parse_date
-from ..text import URL
-from .results import Post, ResultFile
+import numpy as np
+from numpy.typing import NDArray
+
+from ..analysis.tally import Shares
+from .changes import Change, Counts, find_changes
+from .checks import Checks
+from .correction import Correction, correct
+from .peers import MIN_RANKED_POSTS, Matchup, Peers
+from .records import LABELS
+from .showcase import Showcase
+from .store import OpinionStore
+from .tallying import Axes, Cell, TargetTally, Theme
+from .timeline import Period, Timeline, choose_timeline
 
 N_LISTED = 200
-# These get a trend, evidence words and more examples.
-N_FEATURED = 6
-POLES = (POSITIVE, NEGATIVE)
 
-_N_COMPARED = 50
-_EXAMPLES_FEATURED, _EXAMPLES_LISTED = 4, 1
-_SAMPLE_SIZE = 50
-_PASSAGE_REACH = 280
-_FAVOUR = {NEGATIVE: -1, NEUTRAL: 0, MIXED: 0, POSITIVE: 1}
-# An airline and an airport are often named together, but are no rivals. The rest are brands.
-_KINDS = {"PERSON": "person", "PER": "person", **dict.fromkeys(("LOC", "GPE", "FAC"), "place")}
-_NOT_WORDING = re.compile(rf"^rt @\w+|{URL}|\W+")
-
-
-class Quote(NamedTuple):
-    """The passage around a mention. Quotes sort by strength."""
-
-    strength: float
-    text: str
-    start: int
-    end: int
-    label: str
-    date: str
-    author: str
-    id: str
+_MAX_GROUPS = 20
+_MAX_OWN_NAMES = 5
+_NO_VALUE, _OTHER_GROUPS = "(empty)", "(all others)"
+_MATCHUP_POSTS_SHOWN = 20
 
 
 @dataclass
-class Target:
+class Standing:
+    """Net sentiment with its 95% interval, from -1 to 1, and the shares of `LABELS`."""
+
+    posts: int
+    shares: NDArray[np.float64]
+    net: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, counts: Counts) -> "Standing":
+        shares = Shares(dict(zip(LABELS, counts.tolist(), strict=True)))
+        return cls(shares.total(), counts / shares.total(), shares.net, *shares.net_interval())
+
+    def differs_from(self, other: "Standing") -> bool:
+        """Whether the gap between the two is beyond chance."""
+        margins = [(standing.high - standing.low) / 2 for standing in (self, other)]
+        return abs(self.net - other.net) > math.hypot(*margins)
+
+
+@dataclass
+class TargetFindings:
+    """`themes` has the most posts first."""
+
     name: str
-    shares: Shares
-    n_distinct: int
-    is_featured: bool = False
-    by_hour: defaultdict[datetime, Shares] = field(default_factory=lambda: defaultdict(Shares))
-    # For each pole: a heap of the strongest quotes, and a random sample to draw evidence from.
-    strongest: dict[str, list[Quote]] = field(default_factory=lambda: {p: [] for p in POLES})
-    sample: dict[str, list[Quote]] = field(default_factory=lambda: {p: [] for p in POLES})
-    n_seen: Counter[str] = field(default_factory=Counter)
-    kinds: Counter[str] = field(default_factory=Counter)
+    kind: str
+    tally: TargetTally
+    themes: list[Theme]
+    changes: list[Change]
+    correction: Correction | None = None
+
+    @cached_property
+    def by_model(self) -> Standing:
+        return Standing.of(self.tally.counts())
+
+    @cached_property
+    def standing(self) -> Standing:
+        if (fixed := self.correction) is None:
+            return self.by_model
+        return Standing(self.by_model.posts, fixed.shares, fixed.net, fixed.low, fixed.high)
 
     @property
-    def kind(self) -> str:
-        return self.kinds.most_common(1)[0][0]
+    def is_ranked(self) -> bool:
+        return self.tally.is_main and self.standing.posts >= MIN_RANKED_POSTS
+
+    @property
+    def complaints(self) -> list[Theme]:
+        return [theme for theme in self.themes if theme.net <= 0]
+
+    @property
+    def praise(self) -> list[Theme]:
+        return [theme for theme in self.themes if theme.net > 0]
+
+    @cached_property
+    def groups(self) -> dict[int, Standing]:
+        numbers = sorted(set(self.tally.axes.groups.values()))
+        counts = {number: self.tally.counts(Cell(group=number)) for number in numbers}
+        return {number: Standing.of(row) for number, row in counts.items() if row.any()}
+
+    @cached_property
+    def spellings(self) -> list[tuple[str, int]]:
+        return sorted(self.tally.spellings.items(), key=lambda item: (-item[1], item[0]))
 
 
-class Matchup(NamedTuple):
-    """Posts that name both targets, by which of them is seen more favourably."""
-
-    first: str
-    second: str
-    n_first: int
-    n_even: int
-    n_second: int
+@dataclass
+class CheckSummary:
+    n_matched: int
+    n_agreed: int
+    n_unmatched: int
+    n_blank: int
 
 
 @dataclass
 class Findings:
-    targets: list[Target]
-    n_targets: int
+    """`targets` has the most posts first."""
+
     n_posts: int
-    n_undated: int = 0
-    period: tuple[datetime, datetime] | None = None
-    matchups: list[Matchup] = field(default_factory=list)
+    n_copies: int
+    n_overlapping: int
+    n_targets: int
+    n_undated: int
+    is_distinct: bool
+    timeline: Timeline | None
+    group_names: list[str]
+    showcase: Showcase
+    matchups: list[Matchup]
+    targets: list[TargetFindings] = field(default_factory=list)
+    checked: CheckSummary | None = None
+
+    @property
+    def main(self) -> list[TargetFindings]:
+        return [target for target in self.targets if target.tally.is_main]
+
+    @property
+    def has_trend(self) -> bool:
+        return len(self.timeline or ()) > 1
 
 
 def gather_findings(
-    files: Sequence[ResultFile], day_first: bool | None = None, *, distinct: bool = False
+    store: OpinionStore,
+    *,
+    period: Period | None = None,
+    lang: str | None = None,
+    checks: Checks | None = None,
+    showcase: Showcase | None = None,
 ) -> Findings:
-    """With `distinct`, a post's reposts and copies are left out."""
-
-    def posts() -> Iterator[tuple[int, Post, bool]]:
-        seen = set()
-        for number, file in enumerate(files):
-            for post in file:
-                wording = _wording(post.text)
-                is_copy = bool(wording) and hash(wording) in seen
-                seen.add(hash(wording))
-                if not (is_copy and distinct):
-                    yield number, post, is_copy
-
-    tally, n_posts, orders = Tally(), 0, [DayOrder() for _ in files]
-    n_distinct: Counter[str] = Counter()
-    for number, post, is_copy in posts():
-        n_posts += 1
-        tally.add_post(post.results)
-        n_distinct.update(() if is_copy else post_labels(post.results).keys())
-        orders[number].see(post.date)
-    day_firsts = [order.is_day_first() if day_first is None else day_first for order in orders]
-    ranking, n_targets = tally.ranked(N_LISTED)
-    targets = [Target(name, shares, n_distinct[target_key(name)]) for name, shares in ranking]
-    # One advert that was reposted a thousand times has no story to tell.
-    for target in heapq.nlargest(N_FEATURED, targets, key=lambda target: target.n_distinct):
-        target.is_featured = True
-
-    details = _Details(Findings(targets, n_targets, n_posts))
-    for number, post, is_copy in posts():
-        moment = None if post.date is None else parse_date(post.date, day_firsts[number])
-        details.add(post, moment, is_copy)
-    return details.finish()
-
-
-def _wording(text: str) -> str:
-    """The start of a text's letters, which reposts and cut-off copies share."""
-    return _NOT_WORDING.sub("", text[:200].lower())[:50]
-
-
-class _Details:
-    """The second pass, which looks only at the listed targets."""
-
-    def __init__(self, findings: Findings) -> None:
-        self.findings = findings
-        self.ranks = {target_key(target.name): i for i, target in enumerate(findings.targets)}
-        self.outcomes: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
-        self.random = random.Random(0)
-
-    def add(self, post: Post, moment: datetime | None, is_copy: bool) -> None:
-        findings = self.findings
-        if moment is None:
-            findings.n_undated += 1
-        else:
-            first, last = findings.period or (moment, moment)
-            findings.period = min(first, moment), max(last, moment)
-        labels = {
-            self.ranks[key]: label
-            for key, (_, label) in post_labels(post.results).items()
-            if key in self.ranks
-        }
-        for result in post.results:
-            if (rank := self.ranks.get(target_key(result["target"]))) is not None:
-                findings.targets[rank].kinds[_KINDS.get(result["entity_type"], "brand")] += 1
-        for rank, label in labels.items():
-            target = findings.targets[rank]
-            if moment and target.is_featured:
-                target.by_hour[moment.replace(minute=0, second=0, microsecond=0)][label] += 1
-            if label in POLES and post.text and not is_copy:
-                self._consider_quote(target, post, label, moment)
-        if is_copy:
-            return
-        for one, other in combinations(sorted(rank for rank in labels if rank < _N_COMPARED), 2):
-            gap = _FAVOUR[labels[one]] - _FAVOUR[labels[other]]
-            self.outcomes[one, other][(gap > 0) - (gap < 0)] += 1
-
-    def finish(self) -> Findings:
-        targets = self.findings.targets
-        self.findings.matchups = [
-            Matchup(targets[one].name, targets[other].name, counts[1], counts[0], counts[-1])
-            for (one, other), counts in self.outcomes.items()
-            if targets[one].kind == targets[other].kind != "place"
-        ]
-        # Pairs that are always treated alike, like a speaker and its maker, are no rivals.
-        self.findings.matchups.sort(key=lambda m: (-m.n_first - m.n_second, -m.n_even))
-        # The featured targets' own pairs come first: a code such as "PHL" can pass for a brand.
-        featured = {target.name for target in targets if target.is_featured}
-        self.findings.matchups.sort(key=lambda m: not {m.first, m.second} <= featured)
-        return self.findings
-
-    def _consider_quote(
-        self, target: Target, post: Post, label: str, moment: datetime | None
-    ) -> None:
-        key = target_key(target.name)
-        result = max(
-            (r for r in post.results if r["sentiment"] == label and target_key(r["target"]) == key),
-            key=lambda r: abs(r["score"]),
-        )
-        strongest, sample = target.strongest[label], target.sample[label]
-        is_full = len(strongest) == (_EXAMPLES_FEATURED if target.is_featured else _EXAMPLES_LISTED)
-        is_strong = not is_full or abs(result["score"]) > strongest[0].strength
-        # Reservoir sampling: every post so far has the same chance of being in the sample.
-        target.n_seen[label] += 1
-        slot = int(self.random.random() * target.n_seen[label])
-        is_sampled = target.is_featured and slot < _SAMPLE_SIZE
-        if not (is_strong or is_sampled):
-            return
-        quote = _quote(post, result, moment)
-        if is_strong:
-            (heapq.heapreplace if is_full else heapq.heappush)(strongest, quote)
-        if is_sampled and len(sample) < _SAMPLE_SIZE:
-            sample.append(quote)
-        elif is_sampled:
-            sample[slot] = quote
-
-
-def _quote(post: Post, result: dict, moment: datetime | None) -> Quote:
-    start, end = result["start"], result["end"]
-    first, stop = max(0, start - _PASSAGE_REACH), end + _PASSAGE_REACH
-    lead = "…" if first else ""
-    text = lead + post.text[first:stop] + ("…" if stop < len(post.text) else "")
-    shift = len(lead) - first
-    return Quote(
-        abs(result["score"]),
-        *(text, start + shift, end + shift, result["sentiment"]),
-        *(f"{moment.day} {moment:%b %Y}" if moment else "", post.author[:60], post.id[:60]),
+    ranking = store.ranking()
+    peers = Peers(store, ranking)
+    timeline = choose_timeline(store.moments, period)
+    n_dated = int(np.sum(timeline.positions(store.moments) >= 0)) if timeline else 0
+    group_names, group_numbers = _groups(store.group_sizes)
+    findings = Findings(
+        *(store.n_posts, store.n_copies, store.n_overlapping, len(ranking)),
+        *(store.n_posts - n_dated, store.counting.distinct, timeline, group_names),
+        *(showcase or Showcase(), peers.matchups()),
     )
+    for matchup in findings.matchups:
+        for posts in matchup.posts:
+            findings.showcase.insist_on(matchup.first, posts[:_MATCHUP_POSTS_SHOWN].tolist())
+    for name in ranking[:N_LISTED]:
+        axes = Axes(timeline, group_numbers)
+        tally = TargetTally(name, axes, findings.showcase, is_main=name in peers.main)
+        tally.read(
+            store.opinions(name), lang, [name, *dict(store.names.spellings(name)[:_MAX_OWN_NAMES])]
+        )
+        findings.targets.append(_conclude(tally, store.names.kind_of(name)))
+    if checks is not None:
+        findings.checked = _apply_checks(checks, findings.targets, store)
+    return findings
+
+
+def _conclude(tally: TargetTally, kind: str) -> TargetFindings:
+    n_posts = tally.counts().sum()
+    for theme in tally.themes:
+        theme.points /= n_posts
+    # One post is no theme.
+    themes = [theme for theme in tally.themes if theme.counts[[0, -1]].max() > 1]
+    themes.sort(key=lambda theme: (-theme.posts, theme.name))
+    changes = find_changes(tally.trend(), {t.number: tally.trend(t.number) for t in themes})
+    return TargetFindings(tally.name, kind, tally, themes, changes)
+
+
+def _groups(sizes: Mapping[str, int]) -> tuple[list[str], dict[str, int]]:
+    """The groups' names, in their natural order, and the group that each value belongs to."""
+    if not any(sizes):
+        return [], {}
+    # "Spain" and "spain" are one group, under the commoner spelling.
+    spellings: dict[str, list[str]] = {}
+    for value in sorted(sizes, key=lambda value: (-sizes[value], value)):
+        spellings.setdefault(value.casefold(), []).append(value)
+    alike = sorted(spellings.values(), key=lambda values: -sum(sizes[value] for value in values))
+    shown = sorted(alike[:_MAX_GROUPS], key=lambda values: _natural_order(values[0]))
+    names = [values[0] or _NO_VALUE for values in shown]
+    numbers = dict.fromkeys(sizes, len(shown))
+    numbers.update({value: i for i, values in enumerate(shown) for value in values})
+    return names + [_OTHER_GROUPS] * (len(alike) > len(shown)), numbers
+
+
+def _natural_order(value: str) -> tuple:
+    """ "wave 2" comes before "wave 10", and the empty value last."""
+    parts = re.split(r"([0-9]{1,18})", value.casefold())
+    return not value, [int(part) if i % 2 else part for i, part in enumerate(parts)]
+
+
+def _apply_checks(
+    checks: Checks, targets: list[TargetFindings], store: OpinionStore
+) -> CheckSummary:
+    posts = checks.match(store)
+    n_matched = sum(len(own.checked) for own in posts.values())
+    if not n_matched:
+        raise ValueError(
+            "None of the checked posts is in these results. Give `report` the result files, "
+            "--aliases and --exclude that you gave to `sample`."
+        )
+    corrections = correct(posts)
+    for target in targets:
+        target.correction = corrections.get(target.name)
+    n_agreed = sum(int(np.sum(own.labels[own.checked] == own.truths)) for own in posts.values())
+    return CheckSummary(n_matched, n_agreed, len(checks.rows) - n_matched, checks.n_blank)

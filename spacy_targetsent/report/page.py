@@ -2,31 +2,41 @@
 
 import base64
 import hashlib
-import html
 from collections.abc import Sequence
 from datetime import datetime
 from importlib.resources import files
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..explain.evidence import Evidence
-from . import charts
-from .findings import POLES, Findings, Quote, Target
-from .reasons import Reasons
+from .correction import MIN_CHECKED
+from .findings import Findings, TargetFindings
+from .headlines import headlines_of, leading_theme, weightiest
+from .payload import payload_of
+from .peers import MIN_RANKED_POSTS
+from .records import LABELS
+from .showcase import marked_text
+from .tallying import Theme
 
-_N_CHARTED = 12
-_N_MATCHUPS = 9
+_SCRIPTS = (
+    "vendor/chart.umd.min.js",
+    *(f"templates/{name}.js" for name in ("posts", "charts", "targets")),
+)
+_N_OPEN = 6
+_SPARK_POINTS, _SPARK_WIDTH, _SPARK_HEIGHT = 24, 96, 20
 
 
-def render_page(findings: Findings, reasons: Reasons, title: str, sources: Sequence[str]) -> str:
-    targets = findings.targets
-    featured = [target for target in targets if target.is_featured]
-    timeline = None
-    if findings.period and featured:
-        timeline = charts.Timeline(*findings.period, featured[-1].shares.total())
-    script = (files(__package__) / "templates" / "filter.js").read_text("utf-8")
+class PageHeading(NamedTuple):
+    """`sources` are the result files' names, and `by` the column that groups are compared by."""
+
+    title: str
+    sources: Sequence[str]
+    by: str | None = None
+
+
+def render_page(findings: Findings, heading: PageHeading) -> str:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -35,67 +45,57 @@ def render_page(findings: Findings, reasons: Reasons, title: str, sources: Seque
         lstrip_blocks=True,
     )
     environment.filters.update(
-        signed=charts.signed, number="{:,}".format, percent="{:.0%}".format, day=_day
+        signed=signed,
+        number="{:,}".format,
+        percent="{:.0%}".format,
+        day=_day,
+        marked=marked_text,
+        weightiest=weightiest,
     )
-    charted = targets[:_N_CHARTED]
-    return environment.get_template("report.html").render(
-        title=title,
-        sources=sources,
+    environment.globals.update(
         findings=findings,
-        extremes=_extremes(featured),
-        shares_chart=charts.shares_chart(charted) if charted else None,
-        net_chart=charts.net_chart(charted) if charted else None,
-        timeline=timeline,
-        cards=[_card(target, timeline, reasons) for target in featured],
-        matchups=findings.matchups[:_N_MATCHUPS],
-        examples=[
-            (target, quote, _segments(quote, reasons.of(quote) if target.is_featured else []))
-            for target, quote in _examples(targets)
-        ],
-        colours=charts.COLOURS,
-        # The page's policy lets this one script run and nothing load.
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        labels=LABELS,
+        numbers={target.name: i for i, target in enumerate(findings.targets)},
+        leading_theme=leading_theme,
+        spark=_spark,
+        min_ranked=MIN_RANKED_POSTS,
+        min_checked=MIN_CHECKED,
+        heading=heading,
+    )
+    scripts = [files(__package__).joinpath(name).read_text("utf-8") for name in _SCRIPTS]
+    payload, n_shown = payload_of(findings)
+    return environment.get_template("report.html").render(
+        headlines=headlines_of(findings),
+        open_names=[target.name for target in findings.main[:_N_OPEN]],
+        payload=payload,
+        is_sample=n_shown < findings.showcase.n_offered,
+        n_shown=n_shown,
+        # The page's policy lets these scripts run and nothing load.
+        scripts=map(Markup, scripts),
+        hashes=[base64.b64encode(hashlib.sha256(s.encode()).digest()).decode() for s in scripts],
     )
 
 
-def _card(target: Target, timeline: charts.Timeline | None, reasons: Reasons) -> dict[str, Any]:
-    return {
-        "target": target,
-        "trend": timeline and charts.trend_chart(target, timeline),
-        "words": {pole: reasons.commonest(target.sample[pole]) for pole in POLES},
-    }
-
-
-def _examples(targets: Sequence[Target]) -> list[tuple[Target, Quote]]:
-    """Featured targets take turns, so that the first screen shows both sides of each."""
-    turns = [
-        ((not target.is_featured, turn), target, quote)
-        for target in targets
-        for pole in POLES
-        for turn, quote in enumerate(sorted(target.strongest[pole], reverse=True))
-    ]
-    return [(target, quote) for _, target, quote in sorted(turns, key=lambda item: item[0])]
-
-
-def _extremes(featured: Sequence[Target]) -> list[tuple[str, Target]]:
-    if len(featured) < 2:
-        return []
-    ordered = sorted(featured, key=lambda target: target.shares.net)
-    return [("Best", ordered[-1]), ("Worst", ordered[0])]
-
-
-def _segments(quote: Quote, words: Sequence[Evidence]) -> list[tuple[str, str]]:
-    """The quote as runs of text, each "target", "reason" or plain."""
-    marks = [(quote.start, quote.end, "target"), *((w.start, w.end, "reason") for w in words)]
-    segments, done = [], 0
-    for start, end, kind in sorted(marks):
-        segments += [(quote.text[done:start], ""), (quote.text[start:end], kind)]
-        done = end
-    segments.append((quote.text[done:], ""))
-    # Exports spell "&" as "&amp;". The template escapes whatever this yields.
-    return [(html.unescape(text), kind) for text, kind in segments if text]
+def signed(net: float, decimals: int = 0) -> str:
+    """A share from -1 to 1 in points."""
+    points = round(100 * net, decimals)
+    return f"{points:+.{decimals}f}".replace("-", "−") if points else "0"
 
 
 def _day(moment: datetime) -> str:
     return f"{moment.day} {moment:%B %Y}"
+
+
+def _spark(target: TargetFindings, theme: Theme) -> str:
+    """SVG path data for bars of the theme's number of posts over time."""
+    posts = target.tally.trend(theme.number).sum(axis=1)
+    # Each bar stands for the same number of periods.
+    step = -(-len(posts) // _SPARK_POINTS)
+    bars = np.add.reduceat(posts, np.arange(0, len(posts), step))
+    width = _SPARK_WIDTH // len(bars)
+    heights = np.ceil(_SPARK_HEIGHT * bars / max(1, bars.max())).astype(int)
+    return "".join(
+        f"M{i * width} {_SPARK_HEIGHT}v-{height}h{width - 1}v{height}"
+        for i, height in enumerate(heights)
+        if height
+    )

@@ -1,0 +1,1 @@
+"""What the posts about one target praise and complain about."""
