@@ -1,53 +1,101 @@
-"""The sentiment attributes, and the one function that writes them."""
+"""The sentiment attributes: writing them, and reading a Doc's results back."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from .attributes import claim, register
-from .labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE, RELATED_KEY, SENTIMENTS
-from .names.grouping import group_mentions
+from .labels import ASPECT, NEGATIVE, POSITIVE, RELATED_KEY, SENTIMENTS
+from .names.grouping import NameMention
 from .names.marking import MATCHER_KEYS, matched_spans
+from .opinions import Opinion, TargetOpinions, gather_targets
 from .spans import intact_spans
 
 # Stored as plain strings, floats and dicts, which every kind of serialisation keeps.
 SPAN_ATTRIBUTES = ("sentiment", "sentiment_probs", "sentiment_score")
+SUBJECT_ATTRIBUTES = ("sentiment_subject", "sentiment_subject_probs")
+ASPECT_MARK = "targetsent:aspect"
+_STORED: list[tuple[type[Span] | type[Doc], str]] = [
+    *((Span, name) for name in (*SPAN_ATTRIBUTES, "sentiment_target")),
+    *((Doc, name) for name in SUBJECT_ATTRIBUTES),
+]
 
 
 def register_extensions() -> None:
     """Add the attributes that are not there yet. This runs on import, so it must not raise."""
-    for name in SPAN_ATTRIBUTES:
-        register(Span, name, default=None)
+    for owner, name in _STORED:
+        register(owner, name, default=None)
     register(Doc, "target_sentiments", getter=target_sentiments)
 
 
 def claim_extensions() -> None:
     """For a component's constructor: fail if other code's attribute would hide our results."""
     register_extensions()
-    for name in SPAN_ATTRIBUTES:
-        claim(Span, name)
+    for owner, name in _STORED:
+        claim(owner, name)
+
+
+def by_label(probabilities: Iterable[float]) -> dict[str, float]:
+    return dict(zip(SENTIMENTS, map(float, probabilities), strict=True))
 
 
 def set_sentiment(span: Span, probabilities: Iterable[float]) -> None:
     """Write a span's sentiment from P(negative), P(neutral) and P(positive)."""
-    by_label = dict(zip(SENTIMENTS, map(float, probabilities), strict=True))
+    probs = by_label(probabilities)
     attributes = span._
-    attributes.sentiment = max(by_label, key=by_label.__getitem__)
-    attributes.sentiment_probs = by_label
-    attributes.sentiment_score = by_label[POSITIVE] - by_label[NEGATIVE]
+    attributes.sentiment = max(probs, key=probs.__getitem__)
+    attributes.sentiment_probs = probs
+    attributes.sentiment_score = probs[POSITIVE] - probs[NEGATIVE]
 
 
-def sentiment_score(span: Span) -> float:
-    """A scored span's score, also if it was restored from JSON that left that attribute out."""
-    if span._.sentiment_score is not None:
-        return span._.sentiment_score
-    by_label = span._.sentiment_probs or {span._.sentiment: 1.0}
-    return by_label.get(POSITIVE, 0.0) - by_label.get(NEGATIVE, 0.0)
+def set_aspect(span: Span, probabilities: Iterable[float], target: str | None) -> None:
+    """Make a span an aspect of the target with this name, or of none."""
+    span.label_, span.kb_id_ = ASPECT, ASPECT_MARK
+    span._.sentiment_target = target
+    set_sentiment(span, probabilities)
+
+
+def subject_of(doc: Doc) -> str | None:
+    """The name that the user gave in `doc._.sentiment_subject`."""
+    subject = doc._.sentiment_subject
+    if subject is not None and not isinstance(subject, str):
+        raise TypeError(f"doc._.sentiment_subject must be a name or None, not {subject!r}.")
+    return (subject or "").strip() or None
 
 
 def scored_spans(doc: Doc) -> list[Span]:
-    """The entities and grouped spans that have a sentiment, once each, in text order."""
+    """The mentions of targets that have a sentiment, once each, in text order. No aspect is one."""
+    return _names_and_aspects(doc)[0]
+
+
+def scored_aspects(doc: Doc) -> list[Span]:
+    return _names_and_aspects(doc)[1]
+
+
+def doc_opinions(doc: Doc, spans: Sequence[Span] | None = None) -> list[TargetOpinions]:
+    """A Doc's results by target, for all its scored mentions or for just these."""
+    names, aspects = _names_and_aspects(doc)
+    spans = names if spans is None else spans
+    probs = doc._.sentiment_subject_probs
+    return gather_targets(
+        doc.text if spans or aspects else "",
+        list(map(NameMention.of, spans)),
+        list(map(_opinion, spans)),
+        [(_opinion(aspect), aspect._.sentiment_target) for aspect in aspects],
+        subject_of(doc),
+        probs and Opinion.of_subject([probs[label] for label in SENTIMENTS]),
+    )
+
+
+def target_sentiments(doc: Doc) -> list[dict[str, Any]]:
+    """One summary for each target, in the order of first mention."""
+    targets = [target for target in doc_opinions(doc) if target.mentions]
+    text = doc.text if any(target.aspects for target in targets) else ""
+    return [target.summary(text) for target in targets]
+
+
+def _names_and_aspects(doc: Doc) -> tuple[list[Span], list[Span]]:
     spans = list(doc.ents)
     for key in doc.spans:
         if key != RELATED_KEY:
@@ -58,26 +106,23 @@ def scored_spans(doc: Doc) -> list[Span]:
         adds_id = offsets in found and span.id and not found[offsets].id
         if (offsets not in found or adds_id) and span._.sentiment is not None:
             found[offsets] = span
-    return [found[offsets] for offsets in sorted(found)]
+    names: list[Span] = []
+    aspects: list[Span] = []
+    for offsets in sorted(found):
+        (aspects if _is_aspect(found[offsets]) else names).append(found[offsets])
+    return names, aspects
 
 
-def target_sentiments(doc: Doc) -> list[dict[str, Any]]:
-    """One summary for each target, in the order of first mention."""
-    return [summarise_target(name, spans) for name, spans in group_mentions(scored_spans(doc))]
+def _is_aspect(span: Span) -> bool:
+    """Users label their own targets ASPECT too, so ours also carry a mark that JSON keeps."""
+    return span.kb_id_ == ASPECT_MARK
 
 
-def summarise_target(name: str, spans: list[Span]) -> dict[str, Any]:
-    labels = [span._.sentiment for span in spans]
-    return {
-        "target": name,
-        "mentions": [[span.start_char, span.end_char] for span in spans],
-        "counts": {label: labels.count(label) for label in SENTIMENTS},
-        "score": sum(map(sentiment_score, spans)) / len(spans),
-        "label": overall_label(labels),
-    }
-
-
-def overall_label(labels: Collection[str]) -> str:
-    """Several mentions' labels as one: "mixed" if they hold both poles, else the pole held."""
-    polar = [label for label in (NEGATIVE, POSITIVE, MIXED) if label in labels]
-    return MIXED if len(polar) > 1 else polar[0] if polar else NEUTRAL
+def _opinion(span: Span) -> Opinion:
+    """Also for a span that was restored from JSON which left some attributes out."""
+    attributes = span._
+    label, score = attributes.sentiment, attributes.sentiment_score
+    probs = attributes.sentiment_probs or {label: 1.0}
+    if score is None:
+        score = probs.get(POSITIVE, 0.0) - probs.get(NEGATIVE, 0.0)
+    return Opinion(span.start_char, span.end_char, span.label_, label, score, max(probs.values()))

@@ -18,7 +18,7 @@ def read_aliases(path: Path) -> dict[str, list[str]]:
 
     A line with only `*` asks for all other names too, and comes back as the name `ALL_OTHERS`.
     """
-    with open_table(path, file_format=Format.TEXT) as table:
+    with open_table(path, file_format=Format.TEXT, header=True) as table:
         rows = [[str(cell) for cell in row.values.values() if cell is not None] for row in table]
         if table.columns != ["text"]:
             rows.insert(0, table.columns)

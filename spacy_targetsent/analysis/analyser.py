@@ -1,56 +1,56 @@
 """Texts in, result rows out: the core of every way to analyse a table."""
 
 import hashlib
+import heapq
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
-
-from spacy.tokens import Doc, Span
+from typing import TypeVar
 
 from ..about import __version__
-from ..extensions import scored_spans, set_sentiment, summarise_target
-from ..labels import TARGETS_KEY
-from ..names.grouping import group_mentions
-from ..spans import offsets_of
+from ..names.census import NameCensus
+from ..names.entries import TARGET_TYPE
+from ..names.grouping import NameMention
+from ..names.recall import FrequentNames
+from ..opinions import Opinion, TargetOpinions
 from .columns import Per
-from .pipelines import PipelineSettings, known_as, sentiment_component
+from .file_names import FileNames, mentions_of
+from .pipelines import PipelineSettings, known_as
+from .rows import Result, result_rows
+from .scoring import TextOpinions, TextScorer, TextToScore
 
-Result = dict[str, Any]
 T = TypeVar("T")
 
 _MAX_BATCH_TEXTS = 1000
 _MAX_BATCH_CHARACTERS = 500_000
-
-
-class TextToScore(NamedTuple):
-    text: str
-    author: str = ""
+# The beginnings of this many texts show how often a frequent spelling is really a name.
+_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 4000, 1000
 
 
 class Analyser:
-    """Scores each distinct text once, and keeps the results on disk so that memory stays flat."""
+    """Scores each distinct text once, and keeps the results on disk so that memory stays flat.
+
+    Call `learn_names` with all the texts first, and `results` then names targets alike in all.
+    """
 
     def __init__(self, settings: PipelineSettings, per: Per) -> None:
-        self.nlp = settings.build()
+        self.scorer = TextScorer(settings)
+        self.lang: str = self.scorer.nlp.lang or settings.lang
         self.per = per
-        self._is_warm = False
-        component = sentiment_component(self.nlp)
-        # Only a classifier that `adapt` trained on authors' other posts reads the author.
-        has_authors = hasattr(component, "authors") and component.authors.labels
-        self.author_attribute: str | None = component.author_attribute if has_authors else None
-        self.named = {known_as(self.nlp, name) for name, _ in settings.targets}
-        identity = repr((__version__, settings.targets, per.value)).encode()
-        self._identity = hashlib.sha256(identity).digest()
+        self.file_names: FileNames | None = None
+        if per is Per.ASPECT:
+            self.scorer.require_aspects_model("find aspects")
+        self._aliases = {known_as(self.scorer.nlp, name): rest for name, rest in settings.targets}
+        self._identity = _digest(repr((__version__, replace(settings, threads=None))).encode())
         # SQLite takes the empty name for a temporary file.
         self._store = _open_store("")
 
     def keep_results_in(self, path: Path) -> "Analyser":
         """From now on use a file in which a later run with the same pipeline finds the results."""
-        pipeline = self.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"])
-        self._identity = hashlib.sha256(self._identity + pipeline).digest()
+        pipeline = self.scorer.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"])
+        self._identity = _digest(self._identity + pipeline)
         self._store.close()
         self._store = _open_store(path)
         return self
@@ -59,71 +59,103 @@ class Analyser:
         self._store.close()
 
     def problem_with(self, text: str) -> str | None:
-        if len(text) > self.nlp.max_length:
-            return f"has a text of over {self.nlp.max_length:,} characters"
+        if len(text) > self.scorer.nlp.max_length:
+            return f"has a text of over {self.scorer.nlp.max_length:,} characters"
         return None
 
-    def results(self, posts: Sequence[TextToScore]) -> list[list[Result]]:
-        """Each post's result rows."""
-        if self.author_attribute is None:
-            posts = [TextToScore(post.text) for post in posts]
-        keys = [hashlib.sha256(self._identity + ascii(post).encode()).digest() for post in posts]
-        known: dict[bytes, list[Result]] = {}
+    def learn_names(self, texts: Iterable[TextToScore]) -> None:
+        """Score all of a file's texts, to see which names are one target and which are frequent."""
+        if self.scorer.is_named_only:
+            return
+        census = NameCensus()
+        # The texts with the lowest hashes: a random sample, whatever the order of the rows.
+        sample: dict[bytes, tuple[str, list[NameMention]]] = {}
+        for batch in batches(texts, lambda item: len(item.text)):
+            for item, targets in zip(batch, self._opinions(batch), strict=True):
+                if targets is None:
+                    continue
+                census.add_post(
+                    (t.name, TARGET_TYPE if t.is_given else t.mentions[0].entity_type)
+                    for t in targets
+                    if t.mentions
+                )
+                beginning = item.text[:_SAMPLE_CHARACTERS]
+                mentions = [m for m in mentions_of(targets) if m.start < len(beginning)]
+                sample[_digest(ascii(beginning).encode())] = (beginning, mentions)
+            sample = {key: sample[key] for key in heapq.nsmallest(_SAMPLE_TEXTS, sample)}
+        grouped = census.group(self._aliases)
+        frequent = FrequentNames(grouped, census.n_posts, sample.values(), self.lang)
+        self.file_names = FileNames(grouped, frequent)
+
+    def results(self, texts: Sequence[TextToScore]) -> list[list[Result] | None]:
+        """Each text's result rows; None for a text in a language that the model does not read."""
+        found = self._opinions(texts)
+        if names := self.file_names:
+            again = {
+                position: item._replace(known=missed)
+                for position, (item, targets) in enumerate(zip(texts, found, strict=True))
+                if targets is not None and (missed := names.missed(item.text, targets))
+            }
+            for position, targets in zip(again, self._opinions([*again.values()]), strict=True):
+                found[position] = targets
+            found = [
+                targets and names.applied(item.text, targets)
+                for item, targets in zip(texts, found, strict=True)
+            ]
+        return [
+            None if targets is None else result_rows(item.text, targets, self.per, self.lang)
+            for item, targets in zip(texts, found, strict=True)
+        ]
+
+    def _opinions(self, texts: Sequence[TextToScore]) -> list[TextOpinions]:
+        texts = list(map(self._as_scored, texts))
+        keys = [self._identity + _digest(ascii(tuple(item)).encode()) for item in texts]
+        known: dict[bytes, TextOpinions] = {}
         new: dict[bytes, TextToScore] = {}
-        for key, post in dict(zip(keys, posts, strict=True)).items():
-            stored = self._store.execute("SELECT rows FROM results WHERE key = ?", [key]).fetchone()
+        for key, item in dict(zip(keys, texts, strict=True)).items():
+            stored = self._store.execute(
+                "SELECT json FROM opinions WHERE key = ?", [key]
+            ).fetchone()
             if stored:
-                known[key] = json.loads(stored[0])
+                known[key] = _restored(stored[0])
             else:
-                new[key] = post
-        for batch in batches(new.items(), lambda item: len(item[1].text)):
-            scored = dict(zip(dict(batch), self._score([post for _, post in batch]), strict=True))
+                new[key] = item
+        for batch in batches(new.items(), lambda entry: len(entry[1].text)):
+            scored = dict(zip(dict(batch), self._score([item for _, item in batch]), strict=True))
             with self._store:
-                entries = [(key, json.dumps(rows)) for key, rows in scored.items()]
-                self._store.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", entries)
+                entries = [(key, json.dumps(targets)) for key, targets in scored.items()]
+                self._store.executemany("INSERT OR REPLACE INTO opinions VALUES (?, ?)", entries)
             known.update(scored)
         return [known[key] for key in keys]
 
-    def _score(self, posts: list[TextToScore]) -> list[list[Result]]:
-        # Otherwise spaCy keeps every word that it has seen, and posts never run out of new ones.
-        # The first batch stays outside the zone, where it fills the tokenizer's cache.
-        zone = self.nlp.memory_zone() if self._is_warm else nullcontext()
-        self._is_warm = True
-        with zone:
-            docs = list(self.nlp.pipe(map(self._make_doc, posts)))
-            found = self._named_spans(docs) if self.named else map(scored_spans, docs)
-            return [self._rows(spans) for spans in found]
+    def _as_scored(self, item: TextToScore) -> TextToScore:
+        """Without what the pipeline ignores, so that more texts are found to be the same."""
+        if item.author and self.scorer.author_attribute is None:
+            item = TextToScore(item.text, "", item.subject, item.known)
+        if item.subject and self.scorer.named:
+            item = item._replace(subject=known_as(self.scorer.nlp, item.subject))
+        return item
 
-    def _make_doc(self, post: TextToScore) -> Doc:
-        doc = self.nlp.make_doc(post.text)
-        if self.author_attribute and post.author:
-            doc._.set(self.author_attribute, post.author)
-        return doc
+    def _score(self, texts: list[TextToScore]) -> list[TextOpinions]:
+        return self.scorer.score(texts)
 
-    def _named_spans(self, docs: list[Doc]) -> list[list[Span]]:
-        """A user's pipeline may leave a named target unscored; none may be missed."""
-        found = [[s for s in doc.spans[TARGETS_KEY] if s.id_ in self.named] for doc in docs]
-        missed = [spans for spans in found if any(span._.sentiment is None for span in spans)]
-        predictions = sentiment_component(self.nlp).predict_spans(
-            [spans[0].doc for spans in missed], [offsets_of(spans) for spans in missed]
-        )
-        for spans, probabilities in zip(missed, predictions, strict=True):
-            for span, row in zip(spans, probabilities, strict=True):
-                set_sentiment(span, row)
-        return found
 
-    def _rows(self, spans: list[Span]) -> list[Result]:
-        groups = group_mentions(spans)
-        if self.per is Per.TARGET:
-            return [_target_row(name, mentions) for name, mentions in groups]
-        rows = [_mention_row(name, span) for name, mentions in groups for span in mentions]
-        return sorted(rows, key=lambda row: row["start"])
+def _digest(data: bytes) -> bytes:
+    return hashlib.blake2b(data, digest_size=12).digest()
 
 
 def _open_store(path: Path | str) -> sqlite3.Connection:
     store = sqlite3.connect(path, check_same_thread=False)
-    store.execute("CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, rows)")
+    store.execute("CREATE TABLE IF NOT EXISTS opinions (key PRIMARY KEY, json)")
     return store
+
+
+def _restored(stored: str) -> TextOpinions:
+    targets = json.loads(stored)
+    return targets and [
+        TargetOpinions(name, [*map(Opinion._make, mentions)], [*map(Opinion._make, aspects)], given)
+        for name, mentions, aspects, given in targets
+    ]
 
 
 def batches(items: Iterable[T], n_characters: Callable[[T], int]) -> Iterator[list[T]]:
@@ -138,32 +170,3 @@ def batches(items: Iterable[T], n_characters: Callable[[T], int]) -> Iterator[li
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def _place(name: str, span: Span) -> Result:
-    return {
-        "target": name,
-        "mention": span.text,
-        "entity_type": span.label_,
-        "start": span.start_char,
-        "end": span.end_char,
-    }
-
-
-def _mention_row(name: str, span: Span) -> Result:
-    return {
-        **_place(name, span),
-        "sentiment": span._.sentiment,
-        "score": round(span._.sentiment_score, 4),
-        "confidence": round(max(span._.sentiment_probs.values()), 4),
-    }
-
-
-def _target_row(name: str, mentions: list[Span]) -> Result:
-    summary = summarise_target(name, mentions)
-    return {
-        **_place(name, mentions[0]),
-        "sentiment": summary["label"],
-        "score": round(summary["score"], 4),
-        **{f"n_{label}": count for label, count in summary["counts"].items()},
-    }

@@ -12,6 +12,7 @@ class Per(str, Enum):
 
     MENTION = "mention"
     TARGET = "target"
+    ASPECT = "aspect"
 
 
 _SHARED_COLUMNS = {
@@ -24,13 +25,22 @@ _SHARED_COLUMNS = {
     "score": float,
 }
 _POST_COLUMNS = {"text_column": str, "text_lang": str, "post_key": str}
+# `aspects` holds a list, which formats without lists get as JSON.
+_LAST_COLUMNS = {"aspects": str, **_POST_COLUMNS}
 RESULT_COLUMNS: dict[Per, dict[str, type]] = {
-    Per.MENTION: {**_SHARED_COLUMNS, "confidence": float, **_POST_COLUMNS},
-    Per.TARGET: {**_SHARED_COLUMNS, **{f"n_{x}": int for x in SENTIMENTS}, **_POST_COLUMNS},
+    Per.MENTION: {**_SHARED_COLUMNS, "confidence": float, **_LAST_COLUMNS},
+    Per.TARGET: {**_SHARED_COLUMNS, **{f"n_{x}": int for x in SENTIMENTS}, **_LAST_COLUMNS},
+    Per.ASPECT: {
+        "target": str,
+        "aspect": str,
+        **{name: kind for name, kind in _SHARED_COLUMNS.items() if name != "entity_type"},
+        "confidence": float,
+        **_POST_COLUMNS,
+    },
 }
 # Only the results of several files have the first, and only those of long texts the second.
 FILE, EXCERPT = "file", "excerpt"
-OUR_COLUMNS = {"row", FILE, EXCERPT}.union(*RESULT_COLUMNS.values())
+OUR_COLUMNS = {"row", FILE, EXCERPT}.union(RESULT_COLUMNS[Per.MENTION], RESULT_COLUMNS[Per.TARGET])
 
 
 def carried_names(columns: Sequence[Any], ours: Sequence[str]) -> list[Any]:

@@ -13,8 +13,11 @@ from .columns import Per
 from .layout import OutputLayout
 from .pipelines import PipelineSettings
 from .posts import InputPost, results_of
+from .scoring import TextToScore
 from .sources import Source
 from .tally import Tally
+
+_ROWS_PER_UPDATE = 100
 
 
 @dataclass
@@ -22,7 +25,10 @@ class Account:
     """What became of every input row. Each source lists its own refused rows."""
 
     n_rows: int = 0
+    # Rows that the first of the two passes has scored.
+    n_scored: int = 0
     n_read: int = 0
+    n_other_language: int = 0
     n_without_targets: int = 0
     n_refused: int = 0
     n_results: int = 0
@@ -30,6 +36,13 @@ class Account:
     never_named: set[str] = field(default_factory=set)
     # Kept only when no file is written, since it grows with the number of names.
     tally: Tally = field(default_factory=Tally)
+    # Names that may be one target, in the form of an alias file.
+    likely_aliases: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def n_done(self) -> int:
+        """For a progress bar: scoring is nine tenths of the work."""
+        return (9 * max(self.n_scored, self.n_read) + self.n_read) // 10
 
 
 def analyse_sources(
@@ -48,12 +61,26 @@ def analyse_sources(
     account = Account(layout.n_rows)
     on_progress(account)
 
+    def first_pass(analyser: Analyser) -> Iterator[TextToScore]:
+        # The second pass keeps the account of the rows.
+        unaccounted = [Source(source.table, source.columns) for source in sources]
+        for *_, post in _usable_posts(unaccounted, analyser, Account()):
+            yield post.to_score
+            account.n_scored += 1
+            if not account.n_scored % _ROWS_PER_UPDATE:
+                on_progress(account)
+
     def result_batches(analyser: Analyser) -> Iterator[list[list[Any]]]:
-        account.never_named |= analyser.named
+        analyser.learn_names(first_pass(analyser))
+        if analyser.file_names:
+            account.likely_aliases = analyser.file_names.targets.suggestions()
+        account.never_named |= analyser.scorer.named
         usable = _usable_posts(sources, analyser, account)
         for batch in batches(usable, lambda item: len(item[-1].passage.text)):
-            found = results_of(analyser, [post for *_, post in batch], layout.output_names)
-            account.n_without_targets += found.count([])
+            read = results_of(analyser, [post for *_, post in batch], layout.output_names)
+            found = [results or [] for results in read]
+            account.n_other_language += read.count(None)
+            account.n_without_targets += read.count([])
             account.n_results += sum(map(len, found))
             account.never_named -= {result["target"] for results in found for result in results}
             if output is None:
@@ -70,6 +97,8 @@ def analyse_sources(
             )
 
     with closing(Analyser(settings, per)) as analyser:
+        if any(source.columns.has_subject for source in sources):
+            analyser.scorer.require_aspects_model("score a subject")
         if output is None or write is None:
             for _ in result_batches(analyser):
                 pass

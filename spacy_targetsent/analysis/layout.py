@@ -5,9 +5,9 @@ from typing import Any
 
 from ..tables.limits import check_width
 from ..tables.writers import column_type, value_type
-from .analyser import Result
 from .columns import EXCERPT, FILE, RESULT_COLUMNS, Per, carried_names
 from .posts import InputPost
+from .rows import Result
 from .sources import Source
 
 # A cell that is longer than this, with more result rows than this, is written only once.

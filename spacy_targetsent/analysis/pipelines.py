@@ -9,6 +9,7 @@ import spacy
 from spacy.language import Language
 
 from ..labels import TARGETS_KEY
+from ..names.census import ALL_OTHERS
 from ..neural.storage import BUNDLED_LANGUAGES
 
 # Names alone, or each name with its aliases.
@@ -25,6 +26,9 @@ class PipelineSettings:
     # A saved pipeline's folder or package, in place of the bundled model.
     pipeline: str | None = None
     threads: int | None = None
+    # Whether names are found by the model even though some are named.
+    finds_others: bool = False
+    any_language: bool = False
 
     @classmethod
     def of(
@@ -33,19 +37,27 @@ class PipelineSettings:
         targets: Targets = (),
         pipeline: str | Path | None = None,
         threads: int | None = None,
+        any_language: bool = False,
     ) -> "PipelineSettings":
         def listed(names: str | Iterable[str]) -> tuple[str, ...]:
             return (names,) if isinstance(names, str) else tuple(names)
 
         aliases = targets if isinstance(targets, Mapping) else dict.fromkeys(listed(targets), ())
-        named = tuple((name, listed(others)) for name, others in aliases.items())
-        return cls(lang.lower(), named, None if pipeline is None else str(pipeline), threads)
+        named = tuple((name, listed(rest)) for name, rest in aliases.items() if name != ALL_OTHERS)
+        folder = None if pipeline is None else str(pipeline)
+        return cls(lang.lower(), named, folder, threads, ALL_OTHERS in aliases, any_language)
+
+    @property
+    def is_named_only(self) -> bool:
+        return bool(self.targets) and not self.finds_others
 
     def build(self) -> Language:
         nlp = self._bundled() if self.pipeline is None else _load(self.pipeline)
         scorer = sentiment_component(nlp)
         if self.threads and hasattr(scorer, "threads"):
             scorer.threads = self.threads
+        if self.any_language and hasattr(scorer, "any_language"):
+            scorer.any_language = True
         if self.targets:
             if not nlp.has_pipe("target_matcher"):
                 nlp.add_pipe("target_matcher", first=True)
@@ -62,7 +74,7 @@ class PipelineSettings:
             )
         nlp = spacy.blank(self.lang)
         named_only = {"find_entities": False, "spans_key": TARGETS_KEY, "labels": []}
-        nlp.add_pipe("target_sentiment", config=named_only if self.targets else {})
+        nlp.add_pipe("target_sentiment", config=named_only if self.is_named_only else {})
         return nlp
 
 

@@ -21,18 +21,25 @@ class Source:
 
 
 def sources_of(
-    tables: Sequence[Table], text: Sequence[str] = (), author: str | None = None
+    tables: Sequence[Table],
+    text: Sequence[str] = (),
+    author: str | None = None,
+    about: str | None = None,
+    subject: str | None = None,
 ) -> list[Source]:
     """A column that the user named is used in the tables that have it; one of them must."""
-    for name in (*text, author):
+    for name in (*text, author, about):
         if name is not None and not any(named_column(name, table.columns) for table in tables):
             require_named(name, _all_columns(tables))
 
     def source(table: Table) -> Source:
         own_text = [name for name in text if named_column(name, table.columns)]
-        own_author = author if author and named_column(author, table.columns) else None
+        own_author, own_about = (
+            name if name and named_column(name, table.columns) else None for name in (author, about)
+        )
         # A fresh view, so that its sample of rows is not kept for each of many files.
-        return Source(table, PostColumns.of(table.without(()), own_text, own_author))
+        columns = PostColumns.of(table.without(()), own_text, own_author, own_about, subject)
+        return Source(table, columns)
 
     return list(map(source, tables))
 

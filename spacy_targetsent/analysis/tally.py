@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import Any
 
-from ..extensions import overall_label
-from ..labels import NEGATIVE, POSITIVE, SIGILS
-from ..names.grouping import name_key
+from ..labels import NEGATIVE, POSITIVE
+from ..names.entries import usual_spelling
+from ..names.keys import name_key
+from ..tone import overall_tone
+
+target_key = name_key
 
 
 class Shares(Counter[str]):
@@ -32,19 +34,17 @@ class Shares(Counter[str]):
         return max(-1, min(centre - margin, self.net)), min(1, max(centre + margin, self.net))
 
 
-@lru_cache(maxsize=20_000)
-def target_key(name: str) -> str:
-    """Across posts, "Google Home", "google home" and "#GoogleHome" are one target."""
-    return name_key(name).replace(" ", "")
-
-
 def post_labels(results: Iterable[Mapping[str, Any]]) -> dict[str, tuple[str, str]]:
-    """For each target of one post, by key: its spelling there and the post's label toward it."""
-    found: dict[str, tuple[str, set[str]]] = {}
+    """For each target of one post, by key: its spelling there and the post's label toward it.
+
+    Rows of aspects count for their target and aspect together.
+    """
+    found: dict[str, tuple[str, list[tuple[str, float]]]] = {}
     for result in results:
-        _, labels = found.setdefault(target_key(result["target"]), (result["target"], set()))
-        labels.add(result["sentiment"])
-    return {key: (name, overall_label(labels)) for key, (name, labels) in found.items()}
+        name = ": ".join(filter(None, (result["target"], result.get("aspect"))))
+        _, mentions = found.setdefault(name_key(name), (name, []))
+        mentions.append((result["sentiment"], result["score"]))
+    return {key: (name, overall_tone(mentions)) for key, (name, mentions) in found.items()}
 
 
 class Tally:
@@ -60,13 +60,11 @@ class Tally:
         """The targets with the most posts, each in its usual spelling; and how many there are."""
         totals: Counter[str] = Counter()
         for (name, _), count in self._counts.items():
-            totals[target_key(name)] += count
+            totals[name_key(name)] += count
         top = {key: (Counter[str](), Shares()) for key, _ in totals.most_common(limit)}
         for (name, label), count in self._counts.items():
-            if (key := target_key(name)) in top:
+            if (key := name_key(name)) in top:
                 spellings, shares = top[key]
-                # A bare name reads better than a tag, so it needs fewer votes.
-                spellings[name] += count * (1 if name[0] in SIGILS else 4)
+                spellings[name] += count
                 shares[label] += count
-        ranking = [(spellings.most_common(1)[0][0], shares) for spellings, shares in top.values()]
-        return ranking, len(totals)
+        return [(usual_spelling(names), shares) for names, shares in top.values()], len(totals)

@@ -29,12 +29,18 @@ def tell_sources(sources: Sequence[Source], passed_over: Sequence[Path]) -> None
         tell(f"Passed over what is not a file of posts: {_some(passed_over)}.")
 
 
-def tell_rows(account: Account, sources: Sequence[Source], output: Path | None) -> None:
-    n_with_targets = account.n_read - account.n_without_targets - account.n_refused
+def tell_rows(account: Account, sources: Sequence[Source], output: Path | None, noun: str) -> None:
+    """`noun` is what the result rows stand for, in the plural."""
+    n_foreign = account.n_other_language
+    n_found = account.n_read - account.n_without_targets - n_foreign - account.n_refused
     tell(
-        f"Read {counted(account.n_read, 'row')}: {n_with_targets:,} with targets, "
-        f"{account.n_without_targets:,} without targets, {account.n_refused:,} refused."
+        f"Read {counted(account.n_read, 'row')}: {n_found:,} with {noun}, "
+        f"{account.n_without_targets:,} without {noun}, "
+        + (f"{n_foreign:,} in other languages, " if n_foreign else "")
+        + f"{account.n_refused:,} refused."
     )
+    if n_foreign:
+        tell("Texts in other languages are not scored, unless you give --any-language.")
     for source in sources:
         where = f" of {source.table.name}" if len(sources) > 1 else ""
         remarks = {f"Refused because it {cause}": rows for cause, rows in source.refused.items()}

@@ -14,12 +14,14 @@ from ..analysis.pipelines import PipelineSettings
 from ..analysis.sources import holds_results, sources_of
 from ..analysis.tally import Tally
 from ..labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE
+from ..names.keys import name_key
 from ..tables import open_table
 from ..tables.folders import files_in
 from ..tables.outputs import check_output, resume_folder
 from . import options
 from .accounts import tell, tell_rows, tell_sources, tell_why_no_target
 from .console import aligned_table, counted, progress_bar
+from .suggestions import SUGGESTED_SUFFIX, offer_aliases
 
 _SUMMARY_TARGETS = 20
 
@@ -39,10 +41,19 @@ def analyze(
     aliases: Annotated[
         Path | None, typer.Option(help="A file with a target and its other names on each line.")
     ] = None,
+    about: Annotated[
+        str | None, typer.Option(help="What every text is about, whether it names that or not.")
+    ] = None,
+    about_column: Annotated[
+        str | None, typer.Option(help="The column that says what each text is about.")
+    ] = None,
     per: Annotated[
-        Per, typer.Option(help="A row per mention, or per text and target.")
+        Per, typer.Option(help="A row per mention, per text and target, or per aspect.")
     ] = Per.MENTION,
     lang: options.Lang = "en",
+    any_language: Annotated[
+        bool, typer.Option("--any-language", help="Also score texts in other languages.")
+    ] = False,
     pipeline: options.Pipeline = None,
     text_column: options.TextColumns = None,
     author_column: options.AuthorColumn = None,
@@ -61,12 +72,14 @@ def analyze(
     from where it was when you repeat the command.
     """
     paths, passed_over = files_in(posts, ignored=[aliases] if aliases else [])
+    paths = [path for path in paths if path in posts or not path.name.endswith(SUGGESTED_SUFFIX)]
     if output:
         check_output(output, [*posts, aliases])
     known = read_aliases(aliases) if aliases else {}
-    spellings = {name.casefold(): name for name in known}
-    chosen = [spellings.get(name.casefold(), name) for name in target or known]
-    settings = PipelineSettings.of(lang, {n: known.get(n, ()) for n in chosen}, pipeline, threads)
+    spellings = {name_key(name): name for name in known}
+    chosen = [spellings.get(name_key(name), name) for name in target or known]
+    named = {name: known.get(name, ()) for name in chosen}
+    settings = PipelineSettings.of(lang, named, pipeline, threads, any_language)
     with ExitStack() as cleanup, progress_bar("Analysing") as show:
         reading = partial(
             open_table,
@@ -84,7 +97,7 @@ def analyze(
             check_output(output, set(paths) - set(earlier))
         if not inputs:
             raise ValueError(f"{posts[0]} holds only results of analyze. Give them to report.")
-        sources = sources_of(inputs, text_column or (), author_column)
+        sources = sources_of(inputs, text_column or (), author_column, about_column, about)
         if output and resume_folder(output).exists():
             tell(f"Resuming from {resume_folder(output)}.")
         account = analyse_sources(
@@ -92,28 +105,31 @@ def analyze(
             settings,
             per=per,
             output=output,
-            on_progress=lambda so_far: show(so_far.n_read, so_far.n_rows),
+            on_progress=lambda so_far: show(so_far.n_done, so_far.n_rows),
         )
     if output is None and account.n_results:
-        typer.echo(_summary(account.tally))
+        typer.echo(_summary(account.tally, "aspect" if per is Per.ASPECT else "target"))
     tell_sources(sources, [*passed_over, *earlier])
-    tell_rows(account, sources, output)
+    tell_rows(account, sources, output, "aspects" if per is Per.ASPECT else "targets")
+    offer_aliases(account.likely_aliases, known, output)
     if missing := sorted(account.never_named):
         tell(f"No text names {', '.join(missing)}. Check the spelling, or give --aliases.")
-    elif not account.n_results:
+    elif not account.n_results and account.n_without_targets and per is not Per.ASPECT:
         tell_why_no_target(sources[0], lang)
 
 
-def _summary(tally: Tally) -> str:
+def _summary(tally: Tally, noun: str) -> str:
     labels = (POSITIVE, NEUTRAL, NEGATIVE, MIXED)
     ranking, n_targets = tally.ranked(_SUMMARY_TARGETS)
     table = aligned_table(
-        ["target", "posts", *labels, "net"],
+        [noun, "posts", *labels, "net"],
         (
-            [name[:30], f"{shares.total():,}", *(f"{shares.share(x):.0%}" for x in labels)]
+            [name[:40], f"{shares.total():,}", *(f"{shares.share(x):.0%}" for x in labels)]
             + [f"{100 * shares.net:+.0f}"]
             for name, shares in ranking
         ),
     )
     n_more = n_targets - len(ranking)
-    return table + (f"\nand {counted(n_more, 'rarer target')}; --output has all." if n_more else "")
+    return table + (
+        f"\nand {counted(n_more, f'rarer {noun}')}; --output has all." if n_more else ""
+    )

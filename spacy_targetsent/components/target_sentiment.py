@@ -1,6 +1,6 @@
 """`target_sentiment`: find names and score them with a ready-made model."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,19 +9,58 @@ import srsly
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..extensions import claim_extensions, set_sentiment
+from ..extensions import by_label, claim_extensions, set_aspect, set_sentiment, subject_of
 from ..labels import NUMERIC_TYPES, SIGILS
+from ..names.entries import SUBJECT_TYPE
+from ..names.grouping import NameMention
+from ..names.junk import is_junk, reposted_accounts
+from ..names.marking import MATCHER_KEYS
 from ..neural.storage import BUNDLED_LANGUAGES, ModelFiles
-from ..spans import Offsets, add_entities, offsets_of, realign_groups, spans_at
+from ..spans import Offsets, add_entities, realign_groups, spans_at
 from .batched import BatchedPipe
+from .verdicts import names_in, read_verdicts, subject_mentions
 
 if TYPE_CHECKING:
     from ..neural.model import SentimentModel
     from ..neural.reading import Reading
 
+# The span group for the names that are scored but cannot be entities.
+EXTRA_NAMES_KEY = "sentiment_names"
+
 
 class TargetSentiment(BatchedPipe):
-    """Scores the entities in a Doc, after adding the names that they miss."""
+    """Scores the entities in a Doc, after adding the names that they miss.
+
+    It needs no other component, and never changes or removes an existing entity.
+
+    Args:
+        find_entities: Add the names that overlap no existing entity, as `PERSON`, `ORG`, `PRODUCT`
+            or `LOC`. With `False`, score only what is there.
+        spans_key: Also score `doc.spans[spans_key]`. Those spans may overlap, and need not be
+            names.
+        aspects_key: Write the parts, features and services on which an opinion is given to
+            `doc.spans[aspects_key]`.
+        labels: The entity types to score. `None` is all but `CARDINAL`, `DATE`, `MONEY`,
+            `ORDINAL`, `PERCENT`, `QUANTITY` and `TIME`.
+        any_language: Also score a text that is clearly in a language that the model does not read.
+            Such scores are often wrong.
+        model: A model folder, as a string. It is opened on first use, and is required for a
+            language other than `en` or `es`.
+        threads: Threads for the model. `None` is one for each core, up to eight, and one in a
+            worker process.
+        scorer: The function behind `nlp.evaluate`.
+
+    Attributes:
+        span._.sentiment: `"positive"`, `"negative"` or `"neutral"`; `None` if it is not scored.
+        span._.sentiment_probs: A dict of the three labels' probabilities.
+        span._.sentiment_score: P(positive) − P(negative).
+        span._.sentiment_target: For an aspect, the name of its target, or `None`.
+        doc._.target_sentiments: A dict for each target, in order of first mention.
+        doc._.sentiment_subject: Set by you before the component runs: the name of what the text
+            is about. It becomes a target whether or not the text names it.
+        doc._.sentiment_subject_probs: The whole text's probabilities toward the subject, or `None`
+            where the subject's mentions decide.
+    """
 
     def __init__(
         self,
@@ -30,7 +69,9 @@ class TargetSentiment(BatchedPipe):
         lang: str | None = "en",
         find_entities: bool = True,
         spans_key: str | None = None,
+        aspects_key: str | None = None,
         labels: Iterable[str] | None = None,
+        any_language: bool = False,
         model: str | None = None,
         threads: int | None = None,
         scorer: Callable | None = None,
@@ -43,10 +84,18 @@ class TargetSentiment(BatchedPipe):
                 f"{lang!r}. Give a model for it with "
                 'nlp.add_pipe("target_sentiment", config={"model": "path/to/folder"}).'
             )
+        if aspects_key is not None and aspects_key in (spans_key, EXTRA_NAMES_KEY, *MATCHER_KEYS):
+            raise ValueError(
+                f"doc.spans[{aspects_key!r}] holds targets, which the aspects would replace. "
+                'Give another aspects_key, such as "aspects".'
+            )
         claim_extensions()
         self.name = name
+        self.lang = lang
         self.find_entities = find_entities
         self.spans_key = spans_key
+        self.aspects_key = aspects_key
+        self.any_language = any_language
         self.scored_types = None if labels is None else frozenset(labels)
         self.model_folder = model
         self.threads = threads
@@ -70,33 +119,119 @@ class TargetSentiment(BatchedPipe):
         self, docs: Sequence[Doc], offsets: Sequence[Sequence[Offsets]]
     ) -> list[np.ndarray]:
         """Probabilities, (spans, 3) for each Doc, at any character offsets. Changes no Doc."""
-        readings = self.open_model().read([doc.text for doc in docs], self.threads)
+        readings = self.read([doc.text for doc in docs])
         return [reading.sentiment(spans) for reading, spans in zip(readings, offsets, strict=True)]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples, predict_spans=self.predict_spans) if self.scorer else {}
 
+    def read(self, texts: Sequence[str]) -> Iterator["Reading"]:
+        return self.open_model().read(texts, self.threads, self.lang)
+
+    def reads(self, text: str) -> bool:
+        """Whether a text is scored: False if it is clearly in a language that is not read."""
+        return self.any_language or self.open_model().reads(text)
+
+    def require_aspects_model(self, purpose: str) -> None:
+        if not self.open_model().finds_aspects:
+            raise ValueError(
+                f"This pipeline's model is too old to {purpose}. Use the bundled model, "
+                "or train the pipeline again with this version."
+            )
+
     def _process(self, docs: Sequence[Doc]) -> None:
-        for doc in docs:
+        subjects = list(map(subject_of, docs))
+        if self.aspects_key is not None:
+            self.require_aspects_model("find aspects")
+        if any(subjects):
+            self.require_aspects_model("score a subject")
+        jobs = []
+        for doc, subject in zip(docs, subjects, strict=True):
             realign_groups(doc)
-        if not self.find_entities:
-            docs = [doc for doc in docs if self._spans_to_score(doc)]
-        readings = self.open_model().read([doc.text for doc in docs], self.threads)
-        for doc, reading in zip(docs, readings, strict=True):
-            if self.find_entities:
-                _add_names(doc, reading)
-            spans = self._spans_to_score(doc)
-            for span, probabilities in zip(
-                spans, reading.sentiment(offsets_of(spans)), strict=True
-            ):
-                set_sentiment(span, probabilities)
+            # Without names to find or to score, only aspects and a subject are worth a reading.
+            if self.find_entities or subject or self.aspects_key or self._spans_to_score(doc):
+                jobs.append((doc, subject))
+        readings = self.read([doc.text for doc, _ in jobs])
+        for (doc, subject), reading in zip(jobs, readings, strict=True):
+            self._annotate(doc, reading, subject)
+
+    def _annotate(self, doc: Doc, reading: "Reading", subject: str | None) -> None:
+        if self.find_entities:
+            self._add_names(doc, reading.text, names_in(reading, subject))
+        elif subject:
+            self._add_names(doc, reading.text, subject_mentions(reading.text, subject))
+        if self.aspects_key is not None:
+            doc.spans[self.aspects_key] = []
+        if not self.reads(reading.text):
+            return
+        spans = self._spans_to_score(doc)
+        verdicts = read_verdicts(
+            self.open_model(),
+            reading,
+            list(map(NameMention.of, spans)),
+            subject,
+            with_aspects=self.aspects_key is not None,
+            has_all_names=self.find_entities and self.scored_types is None,
+        )
+        for span, probabilities in zip(spans, verdicts.mentions, strict=True):
+            set_sentiment(span, probabilities)
+        if subject:
+            doc._.sentiment_subject_probs = verdicts.subject and by_label(verdicts.subject)
+        if self.aspects_key is not None and verdicts.aspects:
+            found = spans_at(doc, [(aspect.start, aspect.end) for aspect in verdicts.aspects])
+            # Widened to whole tokens, an aspect can fall on a name or on another aspect.
+            taken = {(span.start, span.end) for span in spans}
+            for span, aspect in zip(found, verdicts.aspects, strict=True):
+                if (span.start, span.end) not in taken:
+                    taken.add((span.start, span.end))
+                    set_aspect(span, aspect.probabilities, aspect.target)
+                    doc.spans[self.aspects_key].append(span)
+
+    def _add_names(self, doc: Doc, text: str, names: Sequence[NameMention]) -> None:
+        """As entities where there is room, and else in a span group if only junk is in the way."""
+        entities = doc.ents
+        # spaCy's own models often take a hashtag's "#" for a number; the name is still there.
+        signs = {e.start_char for e in entities if text[e.start_char : e.end_char] in SIGILS}
+        spans = spans_at(doc, [(name.start + (name.start in signs), name.end) for name in names])
+        for span, name in zip(spans, names, strict=True):
+            span.label_ = name.entity_type
+            if name.id:
+                span.id_ = name.id
+        if self.find_entities:
+            add_entities(doc, spans)
+            if not entities:
+                return
+        sound = [entity for entity in doc.ents if not _is_junk(entity)]
+        taken = {
+            i for span in (*sound, *self._given_spans(doc)) for i in range(span.start, span.end)
+        }
+        authors = reposted_accounts(text)
+        extra = [
+            span
+            for span, name in zip(spans, names, strict=True)
+            if taken.isdisjoint(range(span.start, span.end))
+            and name.start not in authors
+            and not is_junk(span.text)
+        ]
+        if extra:
+            doc.spans[EXTRA_NAMES_KEY] = extra
+
+    def _given_spans(self, doc: Doc) -> Iterable[Span]:
+        return doc.spans.get(self.spans_key, ())
 
     def _spans_to_score(self, doc: Doc) -> list[Span]:
+        """Each stretch once, in text order."""
+        entities = [*doc.ents, *doc.spans.get(EXTRA_NAMES_KEY, ())]
+        spans = [e for e in entities if self._is_scored_type(e.label_) and not _is_junk(e)]
+        if len(spans) > 1 or self.spans_key is not None:
+            by_place = {(span.start, span.end): span for span in (*spans, *self._given_spans(doc))}
+            return [by_place[place] for place in sorted(by_place)]
+        return spans
+
+    def _is_scored_type(self, entity_type: str) -> bool:
         if self.scored_types is None:
-            entities = [entity for entity in doc.ents if entity.label_ not in NUMERIC_TYPES]
-        else:
-            entities = [entity for entity in doc.ents if entity.label_ in self.scored_types]
-        return [*entities, *doc.spans.get(self.spans_key, ())]
+            return entity_type not in NUMERIC_TYPES
+        return entity_type in self.scored_types or entity_type == SUBJECT_TYPE
 
     def _use(self, files: ModelFiles) -> "TargetSentiment":
         from ..neural.model import SentimentModel
@@ -119,11 +254,6 @@ class TargetSentiment(BatchedPipe):
         return self if "model" in exclude else self._use(ModelFiles.from_folder(Path(path)))
 
 
-def _add_names(doc: Doc, reading: "Reading") -> None:
-    names = reading.names()
-    # spaCy's own models often take a hashtag's "#" for a number; the name is still there.
-    signs = {entity.start_char for entity in doc.ents if entity.text in SIGILS}
-    spans = spans_at(doc, [(start + (start in signs), end) for start, end, _ in names])
-    for span, name in zip(spans, names, strict=True):
-        span.label_ = name.entity_type
-    add_entities(doc, spans)
+def _is_junk(entity: Span) -> bool:
+    """An entity with an id comes from the user's own patterns, and is what they asked for."""
+    return not entity.id and is_junk(entity.text)

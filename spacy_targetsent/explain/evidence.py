@@ -34,8 +34,13 @@ class Evidence(NamedTuple):
 def evidence(nlp: Language, span: Span, *, limit: int | None = 5) -> list[Evidence]:
     """The words that speak most for a scored span's label, strongest first.
 
-    This reads the text once for every word near the span. With `limit=None` all of those
-    words are returned, also the ones with a negative weight, which speak against the label.
+    This reads the text once for every word near the span.
+
+    Args:
+        nlp: The pipeline that scored the span.
+        span: A span with a sentiment.
+        limit: The most words to return. With `None` all nearby words are returned, also the ones
+            with a negative weight, which speak against the label.
     """
     if span._.sentiment is None:
         raise ValueError(f"The span {span.text!r} has no sentiment: run the pipeline on its Doc.")

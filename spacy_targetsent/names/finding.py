@@ -8,7 +8,7 @@ import numpy as np
 
 from ..folding import fold
 from ..labels import SIGILS
-from ..text import URL, Normalised, normalise
+from ..text import URL, Normalised, blank_markup, normalise
 
 # Thai, Chinese, Japanese and Korean put no space after a name.
 _LETTER = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
@@ -162,6 +162,7 @@ class _Spelling:
 
 
 def _plain(text: str) -> Normalised:
+    text = blank_markup(text)
     plain = normalise(text if text.isascii() else text.translate(_SPELLED_SYMBOLS))
     if plain.text.isascii():
         return plain._replace(text=plain.text.lower())

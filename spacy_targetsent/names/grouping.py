@@ -2,107 +2,156 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence, Set
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from spacy.tokens import Span
 
-from ..labels import SIGILS
-from ..text import normalise
+from .affixes import FEMALE_TITLES, MALE_TITLES, PARTICLES
+from .entries import BRAND, PERSON, PLACE, SUBJECT_TYPE, NameEntry, fullest_spelling
+from .keys import name_key, readable
+from .linking import Linker
 
-_POSSESSIVE = re.compile(r"(?<=\S)\s?['’]s$|(?<=s)['’]$", re.IGNORECASE)
-_GENERATION = re.compile(r",? (?:jr|sr|ii|iii)\.?$")
-_PERSON_TYPES = ("PERSON", "PER")
-_MAX_SURNAME_WORDS = 3
 # spaCy's entity linker gives this to everything that it cannot link.
 _UNLINKED = "NIL"
+_TITLE_BEFORE = re.compile(
+    rf"\b(?:{'|'.join(sorted(MALE_TITLES | FEMALE_TITLES)).replace('n', '[nñ]')})\.? $", re.I
+)
+_LONGEST_TITLE = 12
+# What stands between a name and its acronym, or a company and its ticker.
+_OPENING = re.compile(r"""\.? ?[(\[](?:[A-Za-z]+: ?|the )?["“]?""")
+_ACRONYM = re.compile(r"\$?(?:[A-ZÁÉÍÓÚ][a-z]?[.&]?){2,8}[.)]*")
 
 
-@lru_cache(maxsize=4096)
-def _readable(name: str) -> str:
-    return normalise(name).text.strip() or name
+class NameMention(NamedTuple):
+    """A name in a text. `id` and `kb_id` are spaCy's, and empty where unknown."""
+
+    start: int
+    end: int
+    entity_type: str
+    id: str = ""
+    kb_id: str = ""
+
+    @classmethod
+    def of(cls, span: Span) -> "NameMention":
+        kb_id = "" if span.kb_id_ == _UNLINKED else span.kb_id_
+        return cls(span.start_char, span.end_char, span.label_, span.id_, kb_id)
 
 
-def name_key(name: str) -> str:
-    """What stays of a name without its case, leading @, # or $, possessive and spacing."""
-    plain = " ".join(_readable(name).casefold().split())
-    return _POSSESSIVE.sub("", plain).lstrip(SIGILS + " ") or plain
+def group_mentions(
+    text: str, mentions: Sequence[NameMention], subject: str | None = None
+) -> list[tuple[str, list[int]]]:
+    """Each target's name and the positions of its mentions, in the order of first mention.
+
+    The mentions are in text order. A `subject` is a target even if it has no mention.
+    """
+    spellings = [text[mention.start : mention.end] for mention in mentions]
+    if len(mentions) == 1 and not subject:
+        return [(mentions[0].id or readable(spellings[0]), [0])]
+    if subject:
+        ids = (mention.id for mention in mentions if name_key(mention.id) == name_key(subject))
+        mentions = [*mentions, NameMention(len(text), len(text), SUBJECT_TYPE, next(ids, subject))]
+        spellings.append(subject)
+    spellings, titled = _with_telling_titles(text, mentions, spellings)
+    keys = list(map(name_key, spellings))
+    entries: dict[str, NameEntry] = {}
+    for position, (mention, key) in enumerate(zip(mentions, keys, strict=True)):
+        entry = entries.get(key) or entries.setdefault(key, NameEntry(key))
+        entry.add(spellings[position], "PERSON" if position in titled else mention.entity_type)
+    linker = Linker(entries.values())
+    handles = _join_by_ids(linker, mentions, keys)
+    if len(entries) > 1:
+        for one, other in _definitions(text, mentions, [entries[key] for key in keys]):
+            linker.join(one.key, other.key)
+        linker.link()
+
+    groups: dict[str, list[int]] = {}
+    for position, handle in enumerate(handles):
+        groups.setdefault(linker.find(handle), []).append(position)
+
+    def name(group: list[int]) -> str:
+        ids = [mentions[position].id for position in group if mentions[position].id]
+        members = dict.fromkeys(entries[keys[position]] for position in group)
+        return ids[0] if ids else fullest_spelling(members)
+
+    n_mentions = len(mentions) - bool(subject)
+    return [
+        (subject, group[:-1]) if subject and group[-1] == n_mentions else (name(group), group)
+        for group in groups.values()
+    ]
 
 
-def group_mentions(spans: Sequence[Span]) -> list[tuple[str, list[Span]]]:
-    """Each target's name and mentions, in the order of first mention."""
-    keys = [name_key(span.text) for span in spans]
-    same = _Partition()
-    ids_by_key: defaultdict[str, list[Hashable]] = defaultdict(list)
-    for span, key in zip(spans, keys, strict=True):
-        if ids := _ids(span):
-            same.join(ids[0], ids[-1])
-            ids_by_key[key].append(ids[0])
+def _with_telling_titles(
+    text: str, mentions: Sequence[NameMention], spellings: list[str]
+) -> tuple[list[str], set[int]]:
+    """Put a title back on a name where it tells two people apart: Mr and Mrs Keller.
+
+    Also returns the positions of all mentions that follow a title.
+    """
+    titles = {}
+    is_male: defaultdict[str, set[bool]] = defaultdict(set)
+    for position, mention in enumerate(mentions):
+        if title := _TITLE_BEFORE.search(
+            text, max(0, mention.start - _LONGEST_TITLE), mention.start
+        ):
+            titles[position] = title[0]
+            is_male[name_key(spellings[position])].add(name_key(title[0]) in MALE_TITLES)
+    full = [
+        titles[position] + name if position in titles and len(is_male[name_key(name)]) > 1 else name
+        for position, name in enumerate(spellings)
+    ]
+    return full, set(titles)
+
+
+def _join_by_ids(linker: Linker, mentions: Sequence[NameMention], keys: list[str]) -> list[str]:
+    """Join what shares an id, and return for each mention the key under which it is linked."""
+    handles = list(keys)
+    ids_by_key: defaultdict[str, list[str]] = defaultdict(list)
+    for position, mention in enumerate(mentions):
+        if mention.id or mention.kb_id:
+            # No name's key holds a space.
+            ids = [f"id {mention.id}"] if mention.id else []
+            ids += [f"kb {mention.kb_id}"] if mention.kb_id else []
+            linker.pin(ids)
+            handles[position] = ids[0]
+            ids_by_key[keys[position]].append(ids[0])
     # A name follows its id, unless it has several: then those are namesakes.
     for key, ids in ids_by_key.items():
-        if len({same.find(id_) for id_ in ids}) == 1:
-            same.join(key, ids[0])
-    people = [key for span, key in zip(spans, keys, strict=True) if span.label_ in _PERSON_TYPES]
-    for surname, full_name in _surnames(dict.fromkeys(people).keys(), same).items():
-        if surname not in ids_by_key or full_name not in ids_by_key:
-            same.join(surname, full_name)
-
-    groups: dict[Hashable, list[Span]] = {}
-    for span, key in zip(spans, keys, strict=True):
-        groups.setdefault(same.find([*_ids(span), key][0]), []).append(span)
-    return [(_display_name(group), group) for group in groups.values()]
+        if len({linker.find(id_) for id_ in ids}) == 1:
+            linker.join(key, ids[0])
+    return handles
 
 
-class _Partition:
-    """Union-find."""
-
-    def __init__(self) -> None:
-        self.parents: dict[Hashable, Hashable] = {}
-
-    def find(self, item: Hashable) -> Hashable:
-        root = item
-        while root in self.parents:
-            root = self.parents[root]
-        if root != item:
-            self.parents[item] = root
-        return root
-
-    def join(self, one: Hashable, other: Hashable) -> None:
-        if self.find(one) != self.find(other):
-            self.parents[self.find(one)] = self.find(other)
+def _definitions(
+    text: str, mentions: Sequence[NameMention], entries: Sequence[NameEntry]
+) -> Iterator[tuple[NameEntry, NameEntry]]:
+    """Pairs such as "Northern Development Bank (NDB)", in either order."""
+    for (before, one), (after, other) in pairwise(zip(mentions, entries, strict=True)):
+        if _OPENING.fullmatch(text, before.end, max(before.end, after.start)):
+            for mention, short, full in ((after, other, one), (before, one, other)):
+                is_capitals = _ACRONYM.fullmatch(text, mention.start, mention.end)
+                if _abbreviates(short, full) if is_capitals else _blends(short, full):
+                    yield short, full
 
 
-def _ids(span: Span) -> list[Hashable]:
-    ids = [("id", span.id_), ("kb", span.kb_id_ if span.kb_id_ != _UNLINKED else "")]
-    return [id_ for id_ in ids if id_[1]]
+def _blends(short: NameEntry, full: NameEntry) -> bool:
+    """Made of the beginnings of the words, as Pemex is of Petróleos Mexicanos."""
+    words = [word for word in full.words if word not in PARTICLES]
+    if len(short.words) > 1 or not 1 < len(words) < 7:
+        return False
+    rests = {short.key}
+    for word in words:
+        rests = {r[n:] for r in rests for n in range(1, len(word) + 1) if r.startswith(word[:n])}
+    return "" in rests
 
 
-def _surnames(people: Set[str], same: _Partition) -> dict[str, str]:
-    """The names that end exactly one person's longer name, with that name."""
-    longer: defaultdict[str, list[str]] = defaultdict(list)
-    for name in people:
-        words = _GENERATION.sub("", name).split()
-        for first in range(max(1, len(words) - _MAX_SURNAME_WORDS), len(words)):
-            longer[" ".join(words[first:])].append(name)
-    surnames = {}
-    for ending, names in longer.items():
-        # "Barack Obama" is no rival to "President Barack Obama".
-        fullest = [name for name in names if name not in longer]
-        if ending in people and len({same.find(name) for name in fullest}) == 1:
-            surnames[ending] = fullest[0]
-    return surnames
-
-
-def _display_name(spans: list[Span]) -> str:
-    """The id if there is one; otherwise the fullest and plainest spelling, the first on a tie."""
-    if ids := [span.id_ for span in spans if span.id]:
-        return ids[0]
-    return max(
-        (_readable(span.text) for span in spans),
-        key=lambda name: (
-            name.count(" "),
-            name[0] not in SIGILS,
-            not _POSSESSIVE.search(name),
-            not (name.islower() or name.isupper()),
-        ),
-    )
+def _abbreviates(short: NameEntry, full: NameEntry) -> bool:
+    # In "Sam Reed (SNP)" and "Unisys (US)" the brackets tell a party and a country.
+    if short.is_a(PLACE) and full.is_a(BRAND) and len(full.words) == 1:
+        return False
+    initials = "".join(word[0] for word in full.words)
+    if full.is_a(PERSON):
+        return short.key == initials
+    is_made_of_it = short.key[0] in initials and set(short.key) <= set(full.key)
+    return is_made_of_it and len(short.key) < len(full.key)

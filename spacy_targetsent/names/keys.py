@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..folding import fold
 from ..labels import SIGILS
 from ..lexicon.words import word_frequencies
-from ..text import normalise
+from ..text import blank_markup, normalise
 
 POSSESSIVE = re.compile(r"(?<=\S)\s?'s$|(?<=s)'$", re.IGNORECASE)
 # Symbols that normalising would spell with letters.
@@ -20,6 +20,7 @@ _STRAY_END = re.compile(r"(?<=[^\W\d_]{5})\.+$|[\s,:;…]+$")
 @lru_cache(maxsize=16_384)
 def readable(name: str) -> str:
     """A name for display: without HTML entities, runs of spaces and stray punctuation."""
+    name = blank_markup(name).strip() or name
     plain = name if name.isascii() and "&" not in name else normalise(name.translate(_MARKS)).text
     plain = " ".join(plain.split())
     if "(" not in plain:
