@@ -7,7 +7,7 @@ from typing import Any
 
 from .cells import CellKind, is_blank, kind_of, text_of
 from .header import TYPED_KINDS, Grid, find_start, usual_kinds
-from .limits import check_width
+from .limits import MAX_COLUMNS, check_width
 from .table import Record, Table, unique_names
 
 # A row's cells, and what is wrong with the row, if anything.
@@ -19,11 +19,7 @@ _BROKEN = "has fewer cells than the header, as if a line break had split it"
 
 
 def first_rows(rows: Iterable[GridRow]) -> list[Sequence[Any]]:
-    sample = []
-    for cells, _ in islice(_filled(rows), _FIRST_ROWS):
-        check_width(len(cells))
-        sample.append(cells)
-    return sample
+    return [cells[: MAX_COLUMNS + 1] for cells, _ in islice(_filled(rows), _FIRST_ROWS)]
 
 
 def table_from_grid(
@@ -46,6 +42,7 @@ def table_from_grid(
     else:
         header, widths = [], list(map(len, data))
         names = [""] * (mode(widths) if is_delimited else max(widths))
+    check_width(len(names))
     columns = unique_names(names)
 
     def records() -> Iterator[Record]:

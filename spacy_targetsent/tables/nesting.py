@@ -10,6 +10,7 @@ from typing import Any
 
 from .cells import CellKind, is_missing
 from .headings import is_foreign, rank_for, words_of
+from .limits import check_width
 from .records import joined_if_styled
 from .sample import SAMPLE_ROWS, ColumnSample
 
@@ -18,10 +19,9 @@ KeyPath = tuple[str, ...]
 
 # Lists under these names may hold text, but not posts.
 _BESIDE_POSTS = {
-    *("includes", "errors", "meta", "schema", "twarc", "context", "users", "profiles", "places"),
-    *("entities", "hashtags", "tags", "urls", "media", "images", "attachments", "polls", "facets"),
-    *("referenced", "quoted", "awardings", "richtext", "reactions", "labels", "options"),
-    *("tokens", "spans", "annotations", "predictions"),
+    *("includes", "errors", "meta", "schema", "twarc", "places", "entities", "hashtags", "tags"),
+    *("urls", "images", "attachments", "polls", "facets", "awardings", "richtext", "reactions"),
+    *("labels", "options", "tokens", "spans", "annotations", "predictions"),
 }
 _REPLIES = {"replies", "comments", "children", "answers", "respuestas", "comentarios"}
 _PAGING = {
@@ -67,6 +67,9 @@ def find_nesting(items: Sequence[Any], name: str = "text") -> Nesting:
     judged = {path: _judge(".".join(path), values) for path, values in level.fields.items()}
     own = max(judged, key=judged.__getitem__, default=())
     likeness, volume = judged.get(own, (_Likeness.NONE, 0))
+    # Rows with offsets into their own text, such as results, only carry their lists along.
+    if {("row",), ("start",), ("end",)} <= level.fields.keys():
+        return Nesting(True, likeness=_Likeness.NAMED, volume=volume)
     inner = {}
     for path, found in level.collections.items():
         inner[path] = find_nesting(found, path[-1] if path else name)
@@ -124,8 +127,9 @@ class _Level:
         for each in objects:
             for key, value in each.items():
                 by_key[key].append(joined_if_styled(key, value) if type(value) is list else value)
+        check_width(len(by_key) + len(self.fields))
         for key, values in by_key.items():
-            if _BESIDE_POSTS & set(words_of(key)):
+            if _BESIDE_POSTS.intersection(words_of(key)[-1:]):
                 continue
             if inner := [value for value in values if isinstance(value, dict)]:
                 self._add(inner, (*path, key))
@@ -142,11 +146,10 @@ def _are_keyed(objects: Sequence[dict[str, Any]]) -> bool:
     have_fixed_keys = len(objects) > 1 and 2 * len(keys) <= len(pairs)
     if all(isinstance(value, str) for _, value in pairs):
         return len(keys) > 1 and not have_fixed_keys and all(key.isdecimal() for key in keys)
-    if not all(isinstance(value, dict | list) for _, value in pairs):
-        return False
-    if are_ids(keys):
+    n_plain = sum(not isinstance(value, dict | list) for _, value in pairs)
+    if are_ids(keys) and n_plain <= len(pairs) / 5:
         return True
-    if have_fixed_keys or len(keys) < 2 or any(rank_for("text", key) for key in keys):
+    if n_plain or have_fixed_keys or len(keys) < 2 or any(rank_for("text", key) for key in keys):
         return False
     firsts = [item for _, value in pairs for _, item in islice(members(value), 1)]
     shapes = [set(item) if isinstance(item, dict) else {type(item)} for item in firsts]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .cells import CellKind
 from .columns import list_columns, require_named, shared_words
-from .headings import is_foreign, path_of, rank_for, words_of
+from .headings import COMMENT_WORDS, is_foreign, path_of, rank_for, words_of
 from .sample import SAMPLE_ROWS, ColumnSample, Sample
 
 _SURE, _USUAL, _WEAK = (rank_for("text", name) for name in ("text", "body", "description"))
@@ -18,7 +18,6 @@ _TWO_SIDES = (
     ("ventajas", "desventajas"),
 )
 _FULLER_WORDS = {"extended", "retweeted", "retweet", "note", "full"}
-_COMMENT_WORDS = {"comment", "comments", "comentario", "comentarios"}
 
 
 class TextColumns(NamedTuple):
@@ -140,7 +139,7 @@ def _title(sample: Sample, body: ColumnSample) -> list[ColumnSample]:
     """The post's own title, if it has one, but not that of the video or thread it is under."""
     if rank_for("title", body.name):
         return []
-    is_comment = bool(_COMMENT_WORDS & set(words_of(body.name)))
+    is_comment = bool(COMMENT_WORDS & set(words_of(body.name)))
 
     def is_own(title: ColumnSample) -> bool:
         posts = {(text, body.cells.get(row)) for row, text in title.cells.items()}

@@ -76,10 +76,12 @@ def _detect(path: Path) -> str:
         raise ValueError("it is not text, XLSX or Parquet. If it is text, give its --encoding.")
     if encoding.lower().startswith("utf"):
         return encoding
+    if content.isascii():
+        return "utf-8"
     # A legacy encoding reads any bytes without an error, so a wrong one would garble silently.
     n_in_utf8 = sum(len(match[0]) for match in _UTF8_CHARACTER.finditer(content))
     if 3 * n_in_utf8 >= 2 * len(content.translate(None, _ASCII)):
-        return _DAMAGED_UTF8 if n_in_utf8 else "utf-8"
+        return _DAMAGED_UTF8
     if found["language"] not in _LIKELY_LANGUAGES:
         raise ValueError(
             f"its encoding is unclear, perhaps {encoding}. Give --encoding: Excel writes cp1252 "

@@ -73,7 +73,8 @@ _TYPES_HELD: dict[type, set[type]] = {
 def defuse(text: str) -> str:
     """Make CSV text safe from a spreadsheet, which would run some of it as a formula."""
     guarded = _swap_breaks(text, _HIDE) if ";" in text or "\n" in text or "\r" in text else text
-    return "'" + guarded if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else guarded
+    is_formula = not text[:1].isalnum() and _FORMULA.match(text) and not _NUMBER.fullmatch(text)
+    return "'" + guarded if is_formula else guarded
 
 
 def restore(text: str) -> str:
@@ -112,13 +113,14 @@ def _write_json_lines(path: Path, columns: ColumnTypes, batches: Batches) -> Non
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
     encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
-    # Some readers take these three for line ends.
-    line_breaks = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for rows in batches:
             for row in rows:
                 line = encode(dict(zip(columns, map(cell, row), strict=True)))
-                file.write((line if line.isascii() else line.translate(line_breaks)) + "\n")
+                # Some readers take these three for line ends.
+                for mark in "\x85\u2028\u2029":
+                    line = line.replace(mark, f"\\u{ord(mark):04x}") if mark in line else line
+                file.write(line + "\n")
 
 
 def _write_parquet(path: Path, columns: ColumnTypes, batches: Batches) -> None:

@@ -213,6 +213,17 @@ def test_one_cut_character_costs_only_itself(tmp_path):
     assert [row.values["text"] for row in rows] == ["qué día…", "olé \ufffd", "más"]
 
 
+def test_a_result_row_carries_its_replies_as_a_cell(tmp_path):
+    record = {"row": 0, "start": 0, "end": 4, "text": "Nike", "comments": [{"body": "I agree"}]}
+    assert read(tmp_path / "a.jsonl", json.dumps(record)) == [(0, record, None)]
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.txt", ""), ("a.csv", "id;text\n1;")])
+def test_commas_in_a_long_text_are_not_columns(tmp_path, name, start):
+    (row,) = read(tmp_path / name, start + "so, " * 6000)
+    assert row.values["text"] == "so, " * 6000
+
+
 def test_parquet_names_its_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(ModuleNotFoundError, match=r"\.\[parquet\]"):
