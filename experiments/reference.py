@@ -96,6 +96,8 @@ def _described(thing: Any, kind: str, defaults: Mapping[str, Any]) -> Iterator[s
             yield _table([kind, "Default", "Meaning"], rows)
         elif paragraph.startswith("Attributes:"):
             yield _table(["Sets", "Value"], [[f"`{name}`", text] for name, text in entries.items()])
+        elif paragraph.startswith("Returns:"):
+            yield " ".join(["**Returns:**", *paragraph.split()[1:]])
         else:
             yield paragraph
 

@@ -15,8 +15,8 @@ from ..extensions import claim_extensions, set_sentiment
 from ..gold import gold_spans, require_gold
 from ..labels import SENTIMENTS
 from ..neural.span_model import SpansInDocs
-from ..spans import Offsets, offsets_of, opinion_entities, realign_groups, token_ranges
-from .trainable import FORMAT_VERSION, SentimentPipe, split_by_doc
+from ..spans import Offsets, offsets_of, realign_groups, token_ranges
+from .trainable import FORMAT_VERSION, SentimentPipe, entities_to_score, split_by_doc
 
 
 class TargetSpancat(SentimentPipe):
@@ -98,6 +98,6 @@ class TargetSpancat(SentimentPipe):
 
     def _candidates(self, doc: Doc) -> list[Span]:
         if self.spans_key is None:
-            return opinion_entities(doc)
+            return entities_to_score(doc)
         realign_groups(doc)
         return [span for span in doc.spans.get(self.spans_key, ()) if len(span)]

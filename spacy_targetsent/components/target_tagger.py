@@ -30,8 +30,8 @@ from ..crf.tasks import (
 from ..extensions import claim_extensions, set_sentiment
 from ..gold import require_gold
 from ..labels import GOLD_KEY
-from ..spans import Offsets, add_entities, opinion_entities, token_ranges
-from .trainable import FORMAT_VERSION, SentimentPipe, split_by_doc
+from ..spans import Offsets, add_entities, token_ranges
+from .trainable import FORMAT_VERSION, SentimentPipe, entities_to_score, split_by_doc
 
 _crf = cache(Crf)
 
@@ -144,7 +144,7 @@ class TargetTagger(SentimentPipe):
         for doc, spans in zip(docs, found, strict=True):
             add_entities(doc, spans)
 
-        entities = [opinion_entities(doc) for doc in docs]
+        entities = list(map(entities_to_score, docs, found))
         ranges = [[(span.start, span.end) for span in spans] for spans in entities]
         for doc, spans, rows in zip(
             docs, entities, self._marginals(docs, scores, ranges), strict=True

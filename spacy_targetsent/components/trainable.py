@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples
 from thinc.api import Optimizer, set_dropout_rate
 
+from ..names.junk import is_junk
 from ..saving import check_format
+from ..spans import opinion_entities
 
 FORMAT_VERSION = 1
 
@@ -57,3 +60,16 @@ class SentimentPipe(TrainablePipe):
 
 def split_by_doc(rows: np.ndarray, spans: Sequence[Sized]) -> list[np.ndarray]:
     return np.split(rows, np.cumsum(list(map(len, spans)), dtype=int))[:-1]
+
+
+def entities_to_score(doc: Doc, own: Iterable[Span] = ()) -> list[Span]:
+    """The entities, without the links and the like that other models take for names.
+
+    Those that the component found itself (`own`), or that have an id, are always scored.
+    """
+    trusted = {(span.start, span.end) for span in own}
+    return [
+        entity
+        for entity in opinion_entities(doc)
+        if entity.id or (entity.start, entity.end) in trusted or not is_junk(entity.text)
+    ]

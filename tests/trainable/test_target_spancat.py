@@ -75,3 +75,13 @@ def test_offsets_widen_to_whole_tokens():
     ]
     with pytest.raises(ValueError, match="no stretch"):
         token_ranges(doc, [(20, 30)])
+
+
+@pytest.mark.parametrize("factory", ["target_spancat", "target_tagger"])
+def test_a_link_that_another_model_calls_an_entity_gets_no_sentiment(factory):
+    nlp = spacy.blank("en")
+    nlp.add_pipe(factory, config={"entity_bias": -100.0} if factory == "target_tagger" else {})
+    nlp.initialize()
+    doc = nlp.make_doc("Bob https://t.co/x")
+    doc.ents = [doc.char_span(0, 3, "PERSON"), doc.char_span(4, 18, "ORG")]
+    assert [entity._.sentiment is None for entity in nlp(doc).ents] == [False, True]
