@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from .cells import CellKind
 from .dates import parse_date
-from .headings import COMMENT_WORDS, is_foreign, path_of, rank_for, words_of
+from .headings import COMMENT_WORDS, THREAD_WORDS, is_foreign, path_of, rank_for, words_of
 from .sample import ColumnSample, Sample
 
 _MAX_LISTED = 40
-_THREAD_WORDS = {"post", "submission", "thread"}
 
 
 def named_column(given: str, columns: Sequence[str]) -> str | None:
@@ -72,7 +71,7 @@ def _best_for_post(role: str, sample: Sample, text: str) -> str | None:
         return (
             # A table of comments may also have the author, date and id of their thread.
             bool(words & COMMENT_WORDS & set(words_of(text))),
-            not words & _THREAD_WORDS or 2 * column.n_distinct > most_distinct,
+            not words & THREAD_WORDS or 2 * column.n_distinct > most_distinct,
             not column.is_mostly(CellKind.LINK),
             rank_for(role, column.name),
             shared_words(column.name, text),

@@ -11,6 +11,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 COMMENT_WORDS = _words("comment comments comentario comentarios")
+THREAD_WORDS = _words("post submission thread")
 _TITLES = "title headline subject titulo titular asunto encabezado"
 # For each role, groups of names from the surest down; names in one group are equally likely.
 # A name is written without spaces or accents. With a star, it is one word of a longer name.

@@ -11,6 +11,8 @@ _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>
 _MARKUP = re.compile(
     rf"(?P<breaks>(?i:</?(?:{_BREAKS})){_ATTRIBUTES}|(?:\\r)?\\n)"
     rf"|(?P<nothing>(?i:</?(?:{_INLINE})){_ATTRIBUTES})"
+    # Python's mark for bytes, which old scripts wrote around each tweet.
+    r"""|^b(?=['"].*['"]$)"""
     # As JSON and R spell a character.
     r"|(?P<units>(?:\\u[0-9a-fA-F]{4})+)|<U\+(?P<code>(?:000[0-9A-F])?[0-9A-F]{4})>"
     # The bytes of a character, as Python prints them.
@@ -56,7 +58,7 @@ class VisibleText(NamedTuple):
 
 
 def visible_text(cell: str) -> VisibleText:
-    if not _MAY_HAVE_MARKUP.search(cell):
+    if not _MAY_HAVE_MARKUP.search(cell) and not cell.startswith(("b'", 'b"')):
         return VisibleText(cell)
     edits: list[_Edit] = []
 

@@ -8,7 +8,6 @@ from .cells import is_missing
 from .markup import VisibleText, visible_text
 from .text_columns import TextColumns
 
-_GAP = "\n\n"
 _REPOST = re.compile(r"RT @\w+: ")
 _CUT_END = re.compile(r"(?:…|\.\.\.)? ?(?:https?://\S*)?$")
 _COMPARED = 30
@@ -29,8 +28,9 @@ class Passage(NamedTuple):
     def locate(self, start: int, end: int) -> tuple[str, int, int]:
         """The column in which a stretch of the text begins, and its offsets in that cell."""
         part = next(part for part in reversed(self.parts) if part.start <= start)
-        end = min(end - part.start, len(part.visible.text))
-        return part.column, *part.visible.to_cell(start - part.start, end)
+        length = len(part.visible.text)
+        start, end = min(start - part.start, length), min(end - part.start, length)
+        return part.column, *part.visible.to_cell(start, end)
 
 
 def passage_of(values: Mapping[str, Any], columns: TextColumns) -> Passage:
@@ -41,11 +41,15 @@ def passage_of(values: Mapping[str, Any], columns: TextColumns) -> Passage:
     # Review sites make a missing title from the body's first words.
     if len(visible) > 1 and visible[1][1].text.lstrip().startswith(_stem(visible[0][1].text)):
         del visible[0]
-    parts, start = [], 0
+    text = ""
+    parts: list[_Part] = []
     for name, shown in visible:
-        parts.append(_Part(start, name, shown))
-        start += len(shown.text) + len(_GAP)
-    return Passage(_GAP.join([shown.text for _, shown in visible]), tuple(parts))
+        if parts:
+            # Without a full stop, a title would run on into the body's first sentence.
+            text += "\n\n" if text.rstrip().endswith(tuple(".!?…")) else ".\n\n"
+        parts.append(_Part(len(text), name, shown))
+        text += shown.text
+    return Passage(text, tuple(parts))
 
 
 def _fullest(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .cells import CellKind
 from .columns import list_columns, require_named, shared_words
-from .headings import COMMENT_WORDS, is_foreign, path_of, rank_for, words_of
+from .headings import COMMENT_WORDS, THREAD_WORDS, is_foreign, path_of, rank_for, words_of
 from .sample import SAMPLE_ROWS, ColumnSample, Sample
 
 _SURE, _USUAL, _WEAK = (rank_for("text", name) for name in ("text", "body", "description"))
@@ -108,6 +108,10 @@ def _bodies(likely: list[ColumnSample], sample: Sample) -> list[ColumnSample]:
             best = larger if best_rank <= _WEAK else [*best, *larger]
             if best_rank > _WEAK:
                 raise _unclear(best)
+    # A table of comments may also have the text of the post that they are under.
+    comments = [each for each in best if COMMENT_WORDS & set(words_of(each.name))]
+    if comments and any(THREAD_WORDS & set(words_of(each.name)) for each in best):
+        best = comments
     best.sort(key=lambda each: (len(path_of(each.name)), -each.volume))
     first, *others = best
     if rivals := [each for each in others if _rivals(each, first)]:
@@ -147,7 +151,7 @@ def _title(sample: Sample, body: ColumnSample) -> list[ColumnSample]:
         if "summary" in words_of(title.name) and title.mean_words > 12:
             return False
         if is_comment:
-            return variety > 0.8 and not {"post", "submission"} & set(words_of(title.name))
+            return variety > 0.8 and not THREAD_WORDS & set(words_of(title.name))
         return variety > 0.5 or (variety > 0.25 and title.share_of_repeats < 0.3)
 
     titles = [each for each in sample if rank_for("title", each.name) and _is_wordy(each)]

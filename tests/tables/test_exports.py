@@ -55,7 +55,7 @@ TEXTS = {
     "title-and-body.csv": [
         "Love my Pixel, but Verizon is awful",
         "T-Mobile fixed my bill in five minutes",
-        "Question\n\nMy iPhone battery is dead by noon again",
+        "Question.\n\nMy iPhone battery is dead by noon again",
     ],
     "twarc2-two-pages.jsonl": THREE,
     "tweets.js": ["@jo_example I love my Pixel", *THREE[1:]],

@@ -91,6 +91,10 @@ WITHOUT_TITLES = {
     ),
     "qualtrics.csv": 'StartDate,User,Q1,Q2\nStart,User,Score,Why?\n"{""ImportId"":1}",,,\n'
     + as_csv("", lambda p: [p.date, p.who, 9, p.text]),
+    "thread.csv": as_csv(
+        "post_author,post_date,post_text,comment_author,comment_date,comment_text",
+        lambda p: [f"op{p.n}", OLD, OTHER + p.who, p.who, p.date, p.text],
+    ),
     "r-table.csv": as_csv("text,created,screenName", lambda p: [p.n, p.text, p.date, p.who]),
     "threads.json": json.dumps(
         {
@@ -311,7 +315,7 @@ def test_the_posts_are_found(tmp_path, name):
         dates, authors = (
             [row.values.get(table.find_column(x)) for row in table] for x in ("date", "author")
         )
-    assert texts == each(lambda p: f"{p.title}\n\n{p.text}" if name in WITH_TITLES else p.text)
+    assert texts == each(lambda p: f"{p.title}.\n\n{p.text}" if name in WITH_TITLES else p.text)
     assert parse_dates(dates) == [datetime(2024, 3, 1, 10), datetime(2024, 3, 2, 10)]
     assert authors == ["ana", "bo"]
 

@@ -224,6 +224,19 @@ def test_commas_in_a_long_text_are_not_columns(tmp_path, name, start):
     assert row.values["text"] == "so, " * 6000
 
 
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('<a href="https://a.b" rel="tag">#<span>Nike</span></a><br />1 < 2 <3', "#Nike\n1 < 2 <3"),
+        (r"Nestl\u00e9 \ud83d\ude0d <U+2764>", "Nestlé 😍 ❤"),
+        (r"b'Nestl\xc3\xa9'", "'Nestlé'"),
+        ("NestlÃ©", "Nestlé"),
+    ],
+)
+def test_what_readers_saw(cell, text):
+    assert visible_text(cell).text == text
+
+
 def test_parquet_names_its_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(ModuleNotFoundError, match=r"\.\[parquet\]"):
