@@ -6,10 +6,11 @@ from .labels import MIXED, NEGATIVE, NEUTRAL, POSITIVE
 
 # Up to this many mentions, as in a post, each opinion counts. With more, one can be a stray.
 _FEW = 3
-# The mean score from which many mentions lean one way.
-_LEANING = {NEGATIVE: 0.25, POSITIVE: 0.1}
+# The mean score from which many mentions lean one way. News that merely reports trouble leans
+# negative, so that side needs more. Chosen on half of the PerSenT dev articles.
+_LEANING = {NEGATIVE: 0.4, POSITIVE: 0.1}
 # Many mentions disagree if each side has this share of them, and half as many as the other.
-_MIN_DISSENT = 0.25
+_MIN_DISSENT = 0.3
 
 
 def overall_tone(mentions: Sequence[tuple[str, float]]) -> str:

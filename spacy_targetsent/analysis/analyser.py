@@ -26,7 +26,7 @@ T = TypeVar("T")
 _MAX_BATCH_TEXTS = 1000
 _MAX_BATCH_CHARACTERS = 500_000
 # The beginnings of this many texts show how often a frequent spelling is really a name.
-_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 4000, 1000
+_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 3000, 1000
 
 
 class Analyser:

@@ -24,7 +24,7 @@ class FileNames(NamedTuple):
         for target in targets:
             name = target.name and self.targets.name_of(target.name)
             if earlier := merged.get(name):
-                mentions = sorted(earlier.mentions + target.mentions, key=_named_first)
+                mentions = sorted(earlier.mentions + target.mentions)
                 target = TargetOpinions(name, mentions, sorted(earlier.aspects + target.aspects))
             merged[name] = TargetOpinions(name, target.mentions, target.aspects)
 
@@ -47,7 +47,3 @@ def mentions_of(targets: Iterable[TargetOpinions]) -> list[NameMention]:
         for target in targets
         for mention in target.mentions
     ]
-
-
-def _named_first(mention: Opinion) -> tuple[bool, int]:
-    return not mention.end, mention.start

@@ -71,10 +71,7 @@ def _listed(text: str, aspects: Sequence[Opinion], lang: str) -> list[dict[str, 
 def _shared_out(target: TargetOpinions) -> list[list[Opinion]]:
     """For each mention, the aspects that follow it; the first also gets those before it."""
     shares: list[list[Opinion]] = [[] for _ in target.mentions]
-    if shares and target.aspects:
-        starts = [mention.start for mention in target.mentions if mention.end]
-        for aspect in target.aspects:
-            # A row for the whole text comes last, and speaks for all of it.
-            is_whole = len(starts) < len(shares)
-            shares[-1 if is_whole else max(0, bisect_left(starts, aspect.start) - 1)].append(aspect)
+    starts = [mention.start for mention in target.mentions]
+    for aspect in target.aspects if shares else ():
+        shares[max(0, bisect_left(starts, aspect.start) - 1)].append(aspect)
     return shares

@@ -10,8 +10,6 @@ from ..names.entries import usual_spelling
 from ..names.keys import name_key
 from ..tone import overall_tone
 
-target_key = name_key
-
 
 class Shares(Counter[str]):
     """Numbers of posts by their label toward a target, which may be "mixed"."""

@@ -58,8 +58,8 @@ class TargetSentiment(BatchedPipe):
         doc._.target_sentiments: A dict for each target, in order of first mention.
         doc._.sentiment_subject: Set by you before the component runs: the name of what the text
             is about. It becomes a target whether or not the text names it.
-        doc._.sentiment_subject_probs: The whole text's probabilities toward the subject, or `None`
-            where the subject's mentions decide.
+        doc._.sentiment_subject_probs: The whole text's probabilities toward a subject that it
+            does not name; otherwise `None`.
     """
 
     def __init__(

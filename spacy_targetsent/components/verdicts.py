@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..labels import ASPECT
 from ..names.anaphora import follow_ups
-from ..names.entries import PLACE, SUBJECT_TYPE, kind_of_type
+from ..names.entries import BRAND, SUBJECT_TYPE, kind_of_type
 from ..names.finding import NameFinder
 from ..names.grouping import NameMention, group_mentions
 from ..names.junk import is_junk
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 # P(negative), P(neutral) and P(positive).
 Probabilities = list[float]
 # How sure a sentence about "the company" must be to speak for the name before it.
-_MIN_CARRIED = 0.6
+_MIN_CARRIED = 0.8
+# The whole text's share in the verdict on a mention of its subject.
+_WHOLE_TEXT_WEIGHT = 0.7
 
 
 class AspectVerdict(NamedTuple):
@@ -35,7 +37,7 @@ class AspectVerdict(NamedTuple):
 
 
 class Verdicts(NamedTuple):
-    """`subject` is None if there is none, or if its mentions say all that there is to say."""
+    """`subject` is the verdict on a subject that the text does not name."""
 
     mentions: list[Probabilities]
     aspects: list[AspectVerdict]
@@ -107,18 +109,29 @@ def read_verdicts(
         )
         for aspect in aspects
     ]
-    whole = None
-    if subject and reading.text.strip():
-        own = [probabilities[i] for i, name in targets.items() if name == subject]
-        rivals = [
-            probabilities[i]
-            for i, name in targets.items()
-            if name != subject and kind_of_type(mentions[i].entity_type) != PLACE
-        ]
-        # Where the text judges only others, its overall tone is not about a subject it names.
-        if not own or not any(map(_is_polar, own + rivals)):
-            whole = list(map(float, reading.subject_sentiment()))
-    return Verdicts(probabilities, verdicts, whole)
+    if not (subject and reading.text.strip()):
+        return Verdicts(probabilities, verdicts, None)
+    whole = reading.subject_sentiment().tolist()
+    own = [position for position, name in targets.items() if name == subject]
+    if not own:
+        return Verdicts(probabilities, verdicts, whole)
+    # A review's verdict on its subject lies in all of it, not only beside the name.
+    tone = whole.index(max(whole))
+    agrees = any(probabilities[i].index(max(probabilities[i])) == tone for i in own)
+    if agrees or not _is_a_rivals_tone(reading, [mentions[i] for i in own], tone):
+        for i in own:
+            pairs = zip(probabilities[i], whole, strict=True)
+            probabilities[i] = [p + _WHOLE_TEXT_WEIGHT * (w - p) for p, w in pairs]
+    return Verdicts(probabilities, verdicts, None)
+
+
+def _is_a_rivals_tone(reading: "Reading", own: Sequence[NameMention], tone: int) -> bool:
+    """As in "Monzo is awful, I love Revolut". A brand's staff are no rivals of it."""
+    names = names_in(reading)
+    others = _beside(names, own)
+    kinds = {kind_of_type(name.entity_type) for name in set(names) - set(others)} or {BRAND}
+    rivals = [name[:2] for name in others if kind_of_type(name.entity_type) in kinds]
+    return tone in reading.sentiment(rivals).argmax(1)
 
 
 def _carry_back(

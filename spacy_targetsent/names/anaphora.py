@@ -20,10 +20,14 @@ _EMPRESAS = (
 )
 _REFERENCE = (
     rf"(?P<{BRAND}>the (?:{_COMPANIES})|(?:la|el) (?:{_EMPRESAS}))(?! (?:de|del|of)\b)"
-    rf"|(?P<{PERSON}>he|she|él|ella)"
+    rf"|(?P<{PERSON}>he|she|él|ella)|(?P<it>it)(?! is\b|['’]s)"
 )
+# What follows "He said" is about something else.
+_NOT_SPEAKING = r"(?! (?:said|says|told|added|dijo|dice|añadió)\b)"
 _SENTENCE_END = r"""[.!?]["”’')]*\s+|\n\s*"""
-_OPENER = re.compile(rf"(?:(?:but|however,|pero|sin embargo,) )?(?:{_REFERENCE})\b", re.IGNORECASE)
+_OPENER = re.compile(
+    rf"(?:(?:but|however,|pero|sin embargo,) )?(?:{_REFERENCE})\b{_NOT_SPEAKING}", re.IGNORECASE
+)
 _ANY_OPENER = re.compile(rf"""[.!?\n]["”’')\s]{{0,8}}{_OPENER.pattern}""", re.IGNORECASE)
 _BOUNDARY = re.compile(_SENTENCE_END)
 _LAST_WORD = re.compile(r"\w+$")
@@ -45,10 +49,9 @@ def follow_ups(text: str, mentions: Sequence[NameMention]) -> Iterator[tuple[int
         named = range(bisect_left(starts, start), bisect_left(starts, end))
         earlier, topics = topics, {}
         for position in reversed(named):
-            entity_type = mentions[position].entity_type
-            for kind in (BRAND, PERSON):
-                if kind_of_type(entity_type) == kind or mentions[position].id:
-                    topics[kind] = (position, 0)
+            # A handle is whom a post speaks to, not what it speaks of.
+            if text[starts[position]] != "@":
+                topics.update(dict.fromkeys(_kinds(mentions[position]), (position, 0)))
         opener = _OPENER.match(text, start)
         if not opener or (kind := str(opener.lastgroup)) not in earlier:
             continue
@@ -56,8 +59,16 @@ def follow_ups(text: str, mentions: Sequence[NameMention]) -> Iterator[tuple[int
         # In "The airline Iberia", the words introduce another name.
         is_introduction = named and starts[named[0]] <= opener.end() + 2
         if age < _MAX_SENTENCES_AFTER and not is_introduction:
-            topics[kind] = (position, age + 1)
+            topics.update(dict.fromkeys(_kinds(mentions[position]), (position, age + 1)))
             yield position, opener.span(kind)
+
+
+def _kinds(mention: NameMention) -> tuple[str, ...]:
+    """The groups of `_REFERENCE` that can go back to this mention."""
+    kind = kind_of_type(mention.entity_type)
+    if kind is None and mention.id:
+        return BRAND, PERSON, "it"
+    return (BRAND, "it") if kind == BRAND else (PERSON,) if kind == PERSON else ()
 
 
 def _sentences(text: str) -> Iterator[Offsets]:

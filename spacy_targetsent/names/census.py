@@ -29,6 +29,7 @@ _MIN_SHARE, _MIN_SHARE_FOR_TWO_LETTERS = 0.05, 1 / 3
 # Shares of running text, as of "Liz", of "star", and of "air".
 _COMMON_GIVEN_NAME, _COMMON_WORD, _VERY_COMMON_WORD = 5.5e-6, 3e-5, 9e-5
 _N_COMPARED = 150
+_MIN_POSTS_TO_NAME = 3
 
 
 class NameCensus:
@@ -132,7 +133,7 @@ class FileTargets:
         doubts = [pair for pair in self._doubts if pair[0] in sizes and pair[0] != pair[1]]
         suggested: dict[str, list[str]] = {}
         heads: dict[str, str] = {}
-        for alias, name in (*doubts, *likely_aliases(sizes, kinds)):
+        for alias, name in (*likely_aliases(sizes, kinds), *doubts):
             name = heads.get(name, name)
             if alias not in (name, *heads, *suggested, *self._given):
                 heads[alias] = name
@@ -210,7 +211,7 @@ class _FileLinker(Linker):
             return commonness(short.key) < _COMMON_GIVEN_NAME
         if how is Shortening.TEAM:
             if home := self.entries.get(key.removesuffix(short.key)):
-                return PLACE in home.kinds
+                return PLACE in home.kinds or home.weight < short.weight
             return len(self.entries[key].words) > 2
         return how is not Shortening.RIVAL
 
@@ -224,7 +225,7 @@ def _usual_name(entries: list[NameEntry], secondary: set[str]) -> str:
     spellings: Counter[str] = Counter()
     heaviest = max(entry.weight for entry in full or entries)
     for entry in full or entries:
-        # However well it reads, a rare form is not what the file calls the target.
-        if 10 * entry.weight >= heaviest:
+        # However well it reads, a stray form is not what the file calls the target.
+        if entry.weight >= min(heaviest / 10, _MIN_POSTS_TO_NAME):
             spellings.update(entry.spellings)
     return usual_spelling(spellings)

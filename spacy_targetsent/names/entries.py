@@ -39,6 +39,8 @@ class NameEntry:
 
     @cached_property
     def kinds(self) -> dict[str | None, int]:
+        if self.has_legal_form and PLACE not in map(kind_of_type, self.types):
+            return {BRAND: max(1, self.weight)}
         counts: dict[str | None, int] = {}
         for entity_type, count in self.types.items():
             if entity_type not in GIVEN_TYPES:
@@ -73,6 +75,10 @@ class NameEntry:
         return words if self.is_a(PLACE) else _without_legal_form(words)
 
     @property
+    def has_legal_form(self) -> bool:
+        return _without_legal_form(self.all_words) != self.all_words
+
+    @property
     def is_handle(self) -> bool:
         return all(spelling.startswith("@") for spelling in self.spellings)
 
@@ -104,8 +110,12 @@ def fullest_spelling(entries: Iterable[NameEntry]) -> str:
     def merit(entry: NameEntry, name: str) -> tuple[int, ...]:
         n_words = len(name_words(name))
         n_titles = len(entry.all_words) - len(entry.words) if entry.is_a(PERSON) else 0
+        n_words = max(1, n_words - n_titles) if len(name_key(name)) > n_words else 1
         return (
-            max(1, n_words - n_titles) if len(name_key(name)) > n_words else 1,
+            # Of full names the commonest, since one that ran into its neighbour is longer still.
+            entry.weight if n_words > 1 else 0,
+            n_words,
+            len("".join(entry.words).removesuffix("s")),
             name[0] not in SIGILS,
             not n_titles,
             not POSSESSIVE.search(name),

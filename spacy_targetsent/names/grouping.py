@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from spacy.tokens import Span
 
 from .affixes import FEMALE_TITLES, MALE_TITLES, PARTICLES
 from .entries import BRAND, PERSON, PLACE, SUBJECT_TYPE, NameEntry, fullest_spelling
-from .keys import name_key, readable
+from .keys import name_key, name_words, readable
 from .linking import Linker
+from .short_forms import Shortening
 
 # spaCy's entity linker gives this to everything that it cannot link.
 _UNLINKED = "NIL"
@@ -19,6 +20,9 @@ _TITLE_BEFORE = re.compile(
     rf"\b(?:{'|'.join(sorted(MALE_TITLES | FEMALE_TITLES)).replace('n', '[nñ]')})\.? $", re.I
 )
 _LONGEST_TITLE = 12
+_FEW_NAMES = 12
+# A surname that is used this often before a namesake appears is the first person's.
+_USES_THAT_SETTLE = 2
 # What stands between a name and its acronym, or a company and its ticker.
 _OPENING = re.compile(r"""\.? ?[(\[](?:[A-Za-z]+: ?|the )?["“]?""")
 _ACRONYM = re.compile(r"\$?(?:[A-ZÁÉÍÓÚ][a-z]?[.&]?){2,8}[.)]*")
@@ -47,8 +51,8 @@ def group_mentions(
     The mentions are in text order. A `subject` is a target even if it has no mention.
     """
     spellings = [text[mention.start : mention.end] for mention in mentions]
-    if len(mentions) == 1 and not subject:
-        return [(mentions[0].id or readable(spellings[0]), [0])]
+    if not subject and _are_unrelated(text, mentions, spellings):
+        return [(mentions[i].id or readable(name), [i]) for i, name in enumerate(spellings)]
     if subject:
         ids = (mention.id for mention in mentions if name_key(mention.id) == name_key(subject))
         mentions = [*mentions, NameMention(len(text), len(text), SUBJECT_TYPE, next(ids, subject))]
@@ -59,7 +63,7 @@ def group_mentions(
     for position, (mention, key) in enumerate(zip(mentions, keys, strict=True)):
         entry = entries.get(key) or entries.setdefault(key, NameEntry(key))
         entry.add(spellings[position], "PERSON" if position in titled else mention.entity_type)
-    linker = Linker(entries.values())
+    linker = _TextLinker(entries.values(), keys)
     handles = _join_by_ids(linker, mentions, keys)
     if len(entries) > 1:
         for one, other in _definitions(text, mentions, [entries[key] for key in keys]):
@@ -72,14 +76,55 @@ def group_mentions(
 
     def name(group: list[int]) -> str:
         ids = [mentions[position].id for position in group if mentions[position].id]
+        if len(group) == 1 and not ids:
+            return readable(spellings[group[0]])
         members = dict.fromkeys(entries[keys[position]] for position in group)
-        return ids[0] if ids else fullest_spelling(members)
+        primary = [entry for entry in members if entry.key not in linker.secondary]
+        return ids[0] if ids else fullest_spelling(primary or members)
 
     n_mentions = len(mentions) - bool(subject)
     return [
         (subject, group[:-1]) if subject and group[-1] == n_mentions else (name(group), group)
         for group in groups.values()
     ]
+
+
+class _TextLinker(Linker):
+    """Articles call their main person by the surname, and relatives who come later in full."""
+
+    def __init__(self, entries: Iterable[NameEntry], keys: Sequence[str]) -> None:
+        super().__init__(entries)
+        self._positions: defaultdict[str, list[int]] = defaultdict(list)
+        for position, key in enumerate(keys):
+            self._positions[key].append(position)
+        self._firsts = {key: positions[0] for key, positions in self._positions.items()}
+
+    def join(self, key: str, into: str) -> bool:
+        roots = [root for root in (self.find(key), self.find(into)) if root in self._firsts]
+        is_joined = super().join(key, into)
+        if is_joined and roots:
+            self._firsts[self.find(into)] = min(map(self._firsts.__getitem__, roots))
+        return is_joined
+
+    def choose(self, short: NameEntry, fits: dict[str, Shortening]) -> str | None:
+        uses = self._positions[short.key]
+        if len(fits) > 1 and len(uses) >= _USES_THAT_SETTLE:
+            main, rival, *_ = sorted(fits, key=self._firsts.__getitem__)
+            is_settled = uses[_USES_THAT_SETTLE - 1] < self._firsts[rival]
+            if is_settled and fits[main] is Shortening.SURNAME:
+                return main
+        return super().choose(short, fits)
+
+
+def _are_unrelated(text: str, mentions: Sequence[NameMention], spellings: list[str]) -> bool:
+    """A quick test for the usual post, whose few names are single words that share nothing."""
+    if len(mentions) < 2:
+        return True
+    if len(mentions) > _FEW_NAMES or "(" in text or "[" in text:
+        return False
+    if any(m.id or m.kb_id for m in mentions) or max(map(len, map(name_words, spellings))) > 1:
+        return False
+    return not any(one in other for one, other in permutations(map(name_key, spellings), 2))
 
 
 def _with_telling_titles(

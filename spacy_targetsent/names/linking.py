@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ..labels import SIGILS
-from .affixes import SUPPORT_BEGINNINGS, SUPPORT_ENDINGS
+from .affixes import PARTICLES, SUPPORT_BEGINNINGS, SUPPORT_ENDINGS
 from .entries import BRAND, PERSON, PLACE, NameEntry, gender_of_title
+from .keys import commonness
 from .short_forms import Shortening, short_forms
 
 _OF_PEOPLE = (Shortening.SURNAME, Shortening.GIVEN_NAME, Shortening.NO_MIDDLE_NAME)
@@ -68,12 +69,12 @@ class Linker:
             singular = entry.key.endswith("s") and self.entries.get(entry.key[:-1])
             if singular and self.is_plural(entry, singular):
                 self.join(entry.key, singular.key)
-            # Handles drop the "and": @BenJerrys.
-            if "and" in entry.words[1:]:
-                bare = "".join(word for word in entry.words if word != "and")
-                for key in (bare, f"{bare}s"):
-                    if key in self.entries and self._may_lack_and(self.entries[key]):
-                        self.join(key, entry.key)
+            # Handles drop the small words: @BenJerrys, @ComunidadMadrid.
+            if not PARTICLES.isdisjoint(entry.words[1:]):
+                bare = entry.words[0] + "".join(w for w in entry.words[1:] if w not in PARTICLES)
+                for tag in filter(None, map(self.entries.get, (bare, f"{bare}s"))):
+                    if len(tag.words) == 1 and (len(tag.key) > 2 or tag.is_handle):
+                        self.join(tag.key, entry.key)
         self._join_short_forms(plain)
 
     def choose(self, short: NameEntry, fits: dict[str, Shortening]) -> str | None:
@@ -109,9 +110,17 @@ class Linker:
         plain: defaultdict[str, list[NameEntry]] = defaultdict(list)
         for entry in self.entries.values():
             plain["".join(entry.words)].append(entry)
+        people = (entry for entry in self.entries.values() if len(entry.words) > 1)
+        surnames = {entry.words[-1] for entry in people if entry.is_a(PERSON)}
         for key, entries in plain.items():
             if len(entries) == 1:
                 continue
+            # The Weinstein Company is not the Weinstein who is also called Harvey.
+            if key in surnames and any(entry.is_a(PERSON) for entry in entries):
+                companies = [entry for entry in entries if entry.has_legal_form]
+                for company in companies:
+                    self.join(company.key, companies[0].key)
+                    entries.remove(company)
             entries[:] = _without_spouses(entries)
             entries.sort(key=lambda entry: entry.key != key)
             for entry in entries[1:]:
@@ -139,10 +148,6 @@ class Linker:
             if chosen and self.join(short.key, chosen) and fits[chosen] is Shortening.INITIALS:
                 self.secondary.add(short.key)
 
-    @staticmethod
-    def _may_lack_and(entry: NameEntry) -> bool:
-        return len(entry.key) > 2 or entry.is_handle
-
 
 def _without_spouses(entries: list[NameEntry]) -> list[NameEntry]:
     """Mr Keller is not Mrs Keller. Only the commoner of the two goes with a bare "Keller"."""
@@ -157,11 +162,19 @@ def _without_spouses(entries: list[NameEntry]) -> list[NameEntry]:
 def _can_be(short: NameEntry, full: NameEntry, how: Shortening) -> bool:
     if how in _OF_PEOPLE:
         # @keller is some other Keller, though @AnnaKeller is Anna M. Keller.
-        return short.is_a(PERSON) and (how is Shortening.NO_MIDDLE_NAME or not short.is_handle)
+        # A word that is no known brand is a surname, whatever type the model gave it.
+        is_person = short.is_a(PERSON) or (
+            how is Shortening.SURNAME
+            and full.is_a(PERSON)
+            and short.is_a(BRAND)
+            and len(short.all_words) == 1
+            and not commonness(short.key)
+        )
+        return is_person and (how is Shortening.NO_MIDDLE_NAME or not short.is_handle)
     if how is not Shortening.INITIALS:
         return short.is_a(BRAND)
     is_capitals = any(name.lstrip(SIGILS).isupper() for name in short.spellings)
     is_caseless = all(name.islower() for name in full.spellings)
     is_same_kind = any(short.is_a(kind) and full.may_be(kind) for kind in (PERSON, PLACE, BRAND))
     is_written_so = (is_capitals or is_caseless) and not short.is_handle
-    return len(short.key) > 1 and is_written_so and is_same_kind
+    return len(short.key) > 1 and short.key not in full.words and is_written_so and is_same_kind

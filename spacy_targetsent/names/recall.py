@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..folding import fold
 from ..lexicon.words import word_frequencies
+from ..text import blank_markup
 from .census import FileTargets
 from .entries import BRAND, PERSON, PLACE, NameEntry, kind_of_type
 from .finding import NameFinder
@@ -22,6 +24,8 @@ _SOMETIMES, _MAX_ORDINARY_USES = 0.15, 0.05
 _MAX_INNER_COMMONNESS = 9e-5
 _WORD = re.compile(r"[^\W\d_]+(?:['’][sS]\b)?|\d+")
 _MAX_INNER_WORDS, _MAX_OUTER_WORDS = 3, 12
+_LETTERS = re.compile(r"[^\W\d_]+")
+_BEGINNING = 5
 
 
 class FrequentName(NamedTuple):
@@ -78,9 +82,22 @@ class FrequentNames:
                 _SOMETIMES if is_distinct else _NEARLY_ALWAYS
             )
 
+        # "Pepsi Zero" is itself of the Pepsi family, and would only repeat "Pepsi Zero Sugar".
+        families = {
+            spellings[spelling] for spelling in candidates if candidates[spelling].is_family
+        }
+        for spelling, candidate in candidates.items():
+            if len(words := name_words(spelling)) > 1 and words[0] in families:
+                candidates[spelling] = candidate._replace(is_family=False)
         safe = [spelling for spelling in candidates if uses[spelling] and is_safe(spelling)]
         self._finder = NameFinder(safe)
         self._by_spelling = {spelling: candidates[spelling] for spelling in safe}
+        self._by_beginning: dict[str, set[str]] = {}
+        for spelling in safe:
+            key = spellings[spelling]
+            for form in (spelling, key, key.removesuffix("s")):
+                for beginning in _beginnings(form)[:1]:
+                    self._by_beginning.setdefault(beginning, set()).add(candidates[spelling].target)
         self._by_key = {spellings[spelling]: candidates[spelling] for spelling in safe}
 
     def missed(
@@ -92,6 +109,10 @@ class FrequentNames:
         """
         found: list[NameMention] = []
         present = set(present)
+        # A look at the beginnings of the words rules out most posts at a fraction of the cost.
+        likely = self._by_beginning.keys() & _beginnings(text)
+        if all(self._by_beginning[beginning] <= present for beginning in likely):
+            return found
         for start, end, spelling in self._finder.find(text):
             name = self._by_spelling[spelling]
             if name.target in present or (found and start < found[-1].end):
@@ -108,11 +129,15 @@ class FrequentNames:
         # "Michael Jordan" is no mention of the shoes. In lower case, types are too unsure to tell.
         if kind_of_type(entity_type) in (PERSON, PLACE) and not name.islower():
             return
+        # "Fox" beside a commoner "Fox News" is short for it, and no family.
+        outer = self._by_key.get(name_key(name))
+        least = outer.n_posts if outer else 0
         words = [word.span() for word in _WORD.finditer(name)][:_MAX_OUTER_WORDS]
         for first, (start, _) in enumerate(words):
             for _, end in words[first : first + _MAX_INNER_WORDS]:
                 frequent = self._by_key.get(name_key(name[start:end]))
-                if frequent and frequent.is_family and "_" not in name[max(0, start - 1) : end + 1]:
+                is_family = frequent and frequent.is_family and frequent.n_posts > least
+                if frequent and is_family and "_" not in name[max(0, start - 1) : end + 1]:
                     yield start, end, frequent
 
     def _gives_way(
@@ -121,6 +146,10 @@ class FrequentNames:
         known = self._by_key.get(name_key(text[rival.start : rival.end]))
         is_inside = start <= rival.start and rival.end <= end and not rival.id
         return is_inside and (known is None or known.n_posts < name.n_posts)
+
+
+def _beginnings(text: str) -> list[str]:
+    return [fold(word[:_BEGINNING]) for word in _LETTERS.findall(blank_markup(text))]
 
 
 def _plain_spelling(entry: NameEntry) -> str | None:

@@ -80,10 +80,12 @@ def test_a_name_that_is_mostly_an_ordinary_word_is_not_matched():
         ("@nike_fan", "ORG", []),
         ("Manchester United", "ORG", []),
         ("Galaxy S23 Ultra", "PRODUCT", []),
+        ("Fox News", "ORG", []),
     ],
 )
 def test_a_frequent_brand_counts_inside_a_longer_name(written, entity_type, inner):
-    names = frequent_names([(name, name) for name in ("Nike", "United", "Galaxy S23")] * 5)
+    frequent = ("Nike", "United", "Galaxy S23", "Fox", "Fox News", "Fox News")
+    names = frequent_names([(name, name) for name in frequent] * 5)
     found = TargetOpinions(written, [Opinion.of(0, len(written), entity_type, [0, 0, 1])], [])
     targets = names.applied(written, [found])
     assert [(target.name, target.label) for target in targets] == [

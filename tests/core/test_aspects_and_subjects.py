@@ -112,6 +112,12 @@ def test_a_named_subject_does_not_take_a_rivals_sentiment(nlp):
     assert doc._.sentiment_subject_probs is None
 
 
+def test_a_named_subject_is_judged_by_the_whole_review(nlp):
+    text = "I opened a Revolut account in May. " + "Nothing works, and support is useless. " * 3
+    (target,) = about(nlp, "Revolut", text)._.target_sentiments
+    assert (target["label"], target["mentions"]) == ("negative", [[11, 18]])
+
+
 def test_aspects_of_nobody_go_to_the_subject(with_aspects):
     doc = about(with_aspects, "Blorp", "The battery is awful")
     (target,) = doc._.target_sentiments

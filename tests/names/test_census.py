@@ -43,6 +43,8 @@ def names_of(listing, aliases=None):
         ("O 20 Movistar; O 9 @MovistarAyuda; O 3 @movistar_es", "Movistar"),
         ("P 9 Wendy's; P 3 Wendy; O 20 @Wendys", "Wendy's"),
         ("O 9 Ben & Jerry's; O 3 @BenJerrys; O 3 #BenAndJerrys", "Ben & Jerry's"),
+        ("L 9 Comunidad de Madrid; O 5 @ComunidadMadrid", "Comunidad de Madrid"),
+        ("O 400 @AmericanAir; O 8 American Airlines; O 6 AA", "American Airlines"),
         ("P 28 Kawhi; P 8 Kawhi Leonard", "Kawhi Leonard"),
         ("O 4 Los Angeles Lakers; O 50 Lakers", "Lakers"),
         ("L 10 Estados Unidos; L 30 EEUU; L 4 EE. UU.", "Estados Unidos"),

@@ -115,6 +115,9 @@ def marked(tagged):
         ("[O NDB] ([O Northern Development Bank]) said", "Northern Development Bank"),
         ("[O Petróleos Mexicanos] ([O Pemex]) y [O PEMEX]", "Petróleos Mexicanos"),
         ("[O Apple] (NASDAQ: [O AAPL]) rose, and [O $AAPL] fell", "Apple"),
+        ("[O @Ryanair] thank you [O ryan]", "@Ryanair"),
+        ("[P Yuto Totsuka] fell, and [O Totsuka] lost", "Yuto Totsuka"),
+        ("[P Tom Brady] won. [P Tom Brady Bill] and [P Tom Brady] left", "Tom Brady"),
         ("My [R Galaxy S23] is fine; the [R S23] lasts", "Galaxy S23"),
     ],
 )
@@ -147,12 +150,30 @@ def test_one_target_in_a_text(tagged, name):
         "[O Bank of America] and [O British Airways]: [O BA] fell",
         "[P Sam Reed] ([O SNP]) and [O Unisys] ([L US])",
         "[O Acme] ([O Zenith]) and [O Amazon] ([R Alexa])",
+        "[L US] and [L US Samoa]",
         "[O UPS] and [O UP]",
     ],
 )
 def test_names_that_stay_apart_in_a_text(tagged):
     text, mentions = marked(tagged)
     assert len({name for name, _ in group_mentions(text, mentions)}) == len(mentions)
+
+
+@pytest.mark.parametrize(
+    ("tagged", "expected"),
+    [
+        (
+            "[P Leo Marsh] led. [P Marsh] won. [P Marsh] thanked [P Ida Marsh]. [P Marsh] left.",
+            [("Leo Marsh", [0, 1, 2, 4]), ("Ida Marsh", [3])],
+        ),
+        (
+            "[P Leo Marsh] founded [P Marsh Co]. [P Marsh] left [O the Marsh Company].",
+            [("Leo Marsh", [0, 2]), ("the Marsh Company", [1, 3])],
+        ),
+    ],
+)
+def test_a_surname_is_the_main_persons(tagged, expected):
+    assert group_mentions(*marked(tagged)) == expected
 
 
 def test_a_subject_takes_its_other_spellings_and_needs_none():
@@ -182,7 +203,10 @@ def test_every_mention_is_in_exactly_one_target(names):
         ("[O Acme] reported. Rain fell. The company lied.", []),
         ("[O Acme] reported. The airline [O Iberia] lied.", []),
         ("[O Acme] reported. The Bank of Spain lied.", []),
+        ("[O Acme] reported. It lied. The firm paid.", ["It", "The firm"]),
         ("[O Acme] reported. He lied.", []),
+        ("[P @ana] look. She lied.", []),
+        ("[P Ana Ruiz] spoke. She said it was awful.", []),
     ],
 )
 def test_sentences_that_go_on_about_the_first_name(tagged, expected):
