@@ -90,7 +90,7 @@ def score_themes(
     for target in findings.targets[: len(airlines)]:
         reasons = {post: x.reason for post, x in airlines[target.name].items() if x.reason}
         held, themes = set(), []
-        for theme in target.complaints[:N_THEMES]:
+        for theme in [theme for theme in target.themes if theme.net < 0][:N_THEMES]:
             posts = members[target.name, theme.number] & reasons.keys()
             held |= posts
             reason, count = (Counter(reasons[post] for post in posts) or Counter([""])).most_common(

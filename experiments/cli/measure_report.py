@@ -1,6 +1,7 @@
 """`python -m experiments report-quality`."""
 
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -48,6 +49,8 @@ def report_quality(
         + ["; ".join(name for name, *_ in s.themes[:5])]
         for s in scores
     ]
+    held, purity = mean(s.held for s in scores), mean(s.purity for s in scores)
+    rows.append(["Mean", "", f"{held:.0%}", f"{purity:.0%}", ""])
     typer.echo(aligned_table(header, rows) + "\n")
     if details:
         rows = [

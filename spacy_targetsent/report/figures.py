@@ -70,8 +70,9 @@ def _theme(theme: Theme, trend: Counts, timeline: Timeline | None) -> dict[str, 
         "posts": theme.posts,
         "net": _points(theme.net),
         "points": _points(theme.points),
+        **{pole: side.posts for pole, side in theme.sides.items()},
         "wordings": theme.wordings,
-        "examples": [opinion.passage for opinion, _ in theme.examples],
+        "examples": [opinion.passage for opinion, _ in theme.main_side.examples],
         "trend": _trend(trend, timeline),
     }
 

@@ -1,6 +1,7 @@
 """Everything that the report says."""
 
 import math
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,18 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.tally import Shares
+from ..labels import NEGATIVE, POSITIVE
 from .changes import Change, Counts, find_changes
 from .checks import Checks
 from .correction import Correction, correct
 from .peers import MIN_RANKED_POSTS, Matchup, Peers
-from .records import LABELS
+from .records import LABELS, SIGNS
 from .showcase import Showcase
 from .store import OpinionStore
-from .tallying import Axes, Cell, TargetTally, Theme
+from .tallying import Axes, Cell, TargetTally, Theme, ThemeSide
 from .timeline import Period, Timeline, choose_timeline
 
 N_LISTED = 200
 
+_MIN_DISSENT, _MIN_DISSENT_RATE = 4, 0.6
 _MAX_GROUPS = 20
 _MAX_OWN_NAMES = 5
 _NO_VALUE, _OTHER_GROUPS = "(empty)", "(all others)"
@@ -74,13 +77,13 @@ class TargetFindings:
     def is_ranked(self) -> bool:
         return self.tally.is_main and self.standing.posts >= MIN_RANKED_POSTS
 
-    @property
-    def complaints(self) -> list[Theme]:
-        return [theme for theme in self.themes if theme.net <= 0]
+    @cached_property
+    def complaints(self) -> list[ThemeSide]:
+        return self._sides(NEGATIVE)
 
-    @property
-    def praise(self) -> list[Theme]:
-        return [theme for theme in self.themes if theme.net > 0]
+    @cached_property
+    def praise(self) -> list[ThemeSide]:
+        return self._sides(POSITIVE)
 
     @cached_property
     def groups(self) -> dict[int, Standing]:
@@ -91,6 +94,21 @@ class TargetFindings:
     @cached_property
     def spellings(self) -> list[tuple[str, int]]:
         return sorted(self.tally.spellings.items(), key=lambda item: (-item[1], item[0]))
+
+    def _sides(self, pole: str) -> list[ThemeSide]:
+        """The themes that lean this way, and those that really divide people; most posts first.
+
+        The few happy posts about a delay are mostly the model's errors.
+        """
+        label, counts = LABELS.index(pole), self.tally.counts()
+        usual = counts[label] / max(1, counts @ SIGNS**2)
+        sides = [
+            side
+            for theme in self.themes
+            if (side := theme.sides[pole]) is theme.main_side
+            or side.posts >= max(_MIN_DISSENT, _MIN_DISSENT_RATE * usual * theme.counts @ SIGNS**2)
+        ]
+        return sorted(sides, key=lambda side: -side.posts)
 
 
 @dataclass
@@ -140,6 +158,8 @@ def gather_findings(
     timeline = choose_timeline(store.moments, period)
     n_dated = int(np.sum(timeline.positions(store.moments) >= 0)) if timeline else 0
     group_names, group_numbers = _groups(store.group_sizes)
+    if store.is_grouped_by_file:
+        group_names = _without_folder(group_names)
     findings = Findings(
         *(store.n_posts, store.n_copies, store.n_overlapping, len(ranking)),
         *(store.n_posts - n_dated, store.counting.distinct, timeline, group_names),
@@ -161,11 +181,8 @@ def gather_findings(
 
 
 def _conclude(tally: TargetTally, kind: str) -> TargetFindings:
-    n_posts = tally.counts().sum()
-    for theme in tally.themes:
-        theme.points /= n_posts
     # One post is no theme.
-    themes = [theme for theme in tally.themes if theme.counts[[0, -1]].max() > 1]
+    themes = [theme for theme in tally.themes if theme.main_side.posts > 1]
     themes.sort(key=lambda theme: (-theme.posts, theme.name))
     changes = find_changes(tally.trend(), {t.number: tally.trend(t.number) for t in themes})
     return TargetFindings(tally.name, kind, tally, themes, changes)
@@ -185,6 +202,13 @@ def _groups(sizes: Mapping[str, int]) -> tuple[list[str], dict[str, int]]:
     numbers = dict.fromkeys(sizes, len(shown))
     numbers.update({value: i for i, values in enumerate(shown) for value in values})
     return names + [_OTHER_GROUPS] * (len(alike) > len(shown)), numbers
+
+
+def _without_folder(paths: list[str]) -> list[str]:
+    """The folder that all the files share says nothing, and may say too much about their owner."""
+    files = [path for path in paths if path not in (_NO_VALUE, _OTHER_GROUPS)]
+    folder = re.sub(r"[^/\\]*$", "", os.path.commonprefix(files))
+    return [path.removeprefix(folder) for path in paths]
 
 
 def _natural_order(value: str) -> tuple:

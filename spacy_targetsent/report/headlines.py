@@ -7,7 +7,7 @@ from .changes import Change, compare
 from .findings import Findings, TargetFindings
 from .peers import MIN_RANKED_POSTS
 from .records import SIGNS
-from .tallying import Cell, Theme
+from .tallying import Cell, Theme, ThemeSide
 
 _MAX_CHANGES = 2
 # Many pairs of groups are tried, so the bar is higher than for one test.
@@ -44,8 +44,8 @@ def headlines_of(findings: Findings) -> Headlines:
     return Headlines(ranked, leaders, laggards, changes, _widest_group_gap(ranked))
 
 
-def weightiest(themes: Sequence[Theme], number: int) -> list[Theme]:
-    return sorted(themes, key=lambda theme: -abs(theme.points))[:number]
+def weightiest(sides: Sequence[ThemeSide], number: int) -> list[ThemeSide]:
+    return sorted(sides, key=lambda side: -abs(side.points))[:number]
 
 
 def leading_theme(target: TargetFindings, group: int, sign: int) -> Theme | None:

@@ -18,7 +18,7 @@ from .payload import payload_of
 from .peers import MIN_RANKED_POSTS
 from .records import LABELS
 from .showcase import marked_text
-from .tallying import Theme
+from .tallying import ThemeSide
 
 _SCRIPTS = (
     "vendor/chart.umd.min.js",
@@ -86,9 +86,9 @@ def _day(moment: datetime) -> str:
     return f"{moment.day} {moment:%B %Y}"
 
 
-def _spark(target: TargetFindings, theme: Theme) -> str:
-    """SVG path data for bars of the theme's number of posts over time."""
-    posts = target.tally.trend(theme.number).sum(axis=1)
+def _spark(target: TargetFindings, side: ThemeSide) -> str:
+    """SVG path data for bars of the side's number of posts over time."""
+    posts = target.tally.trend(side.theme.number)[:, side.label]
     # Each bar stands for the same number of periods.
     step = -(-len(posts) // _SPARK_POINTS)
     bars = np.add.reduceat(posts, np.arange(0, len(posts), step))

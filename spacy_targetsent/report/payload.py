@@ -63,7 +63,10 @@ def _target(target: TargetFindings, number: int, places: dict[tuple[int, int], i
                 "number": theme.number,
                 "name": theme.name,
                 "examples": [
-                    places[k] for o, _ in theme.examples if (k := (o.post, number)) in places
+                    places[key]
+                    for side in sorted(theme.sides.values(), key=lambda side: -side.posts)
+                    for opinion, _ in side.examples
+                    if (key := (opinion.post, number)) in places
                 ],
             }
             for theme in target.themes

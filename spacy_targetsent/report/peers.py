@@ -8,8 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..labels import NEUTRAL
-from .records import LABELS, SIGNS
+from .records import SIGNS
 from .store import OpinionStore
 
 # Fewer posts leave net sentiment uncertain by more than about 30 points.
@@ -19,7 +18,8 @@ _MAX_MAIN = 12
 _N_CANDIDATES = 40
 _MIN_SHARE_OF_LARGEST = 0.08
 # "Whopper" and "Tom" are rarely named without the brand that they belong to.
-_COMPANION_SHARE = 0.6
+_COMPANION_SHARE, _CLEARLY_LARGER = 0.6, 1.5
+_MIN_OPPOSED_SHARE = 0.25
 _MAX_MATCHUPS = 6
 _MIN_MATCHUP_POSTS = 5
 
@@ -67,8 +67,8 @@ class Peers:
                 gaps = np.sign(SIGNS[ours] - SIGNS[theirs])
                 n_unequal = np.count_nonzero(gaps)
                 # A brand and its product are judged alike, and an airport's code is not judged.
-                n_judged = np.count_nonzero(theirs != LABELS.index(NEUTRAL))
-                is_rival = second in self.main or min(n_unequal, n_judged) >= 0.4 * len(posts)
+                n_opposed = np.count_nonzero(SIGNS[ours] * SIGNS[theirs] < 0)
+                is_rival = second in self.main or n_opposed >= _MIN_OPPOSED_SHARE * len(posts)
                 if n_unequal >= least and is_rival:
                     sides = (posts[gaps > 0], posts[gaps == 0], posts[gaps < 0])
                     found.append(
@@ -90,11 +90,11 @@ class Peers:
     def _stands_alone(self, name: str) -> bool:
         sizes = self._store.sizes
         size = sizes[name]
-        return size >= _MIN_SHARE_OF_LARGEST * sizes[self._alike[0]] and not any(
-            sizes[larger] >= 2 * size
-            and len(self._shared(larger, name)[0]) > _COMPANION_SHARE * size
-            for larger in self.main
-        )
+        if size < _MIN_SHARE_OF_LARGEST * sizes[self._alike[0]]:
+            return False
+        larger = [other for other in self.main if sizes[other] >= _CLEARLY_LARGER * size]
+        beside = {post for other in larger for post in self._shared(other, name)[0].tolist()}
+        return len(beside) <= _COMPANION_SHARE * size
 
     def _shared(self, one: str, other: str) -> tuple[NDArray[np.int64], ...]:
         """The posts that name both, and their labels toward each."""

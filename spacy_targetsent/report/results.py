@@ -1,11 +1,11 @@
 """Read the result files of `analyze`, of this version and earlier ones."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..analysis.columns import FILE, OUR_COLUMNS
+from ..analysis.rows import read_aspects
 from ..labels import MIXED, SENTIMENTS
 from ..spans import Offsets
 from ..tables import Row, Table
@@ -55,7 +55,7 @@ class ResultFile:
     def __post_init__(self) -> None:
         table, given = self.table, self.given
         columns = {column.lower(): column for column in table.columns}
-        ours = {*OUR_COLUMNS, "aspects"} if "text_column" in columns else _FIRST_COLUMNS
+        ours = OUR_COLUMNS if "text_column" in columns else _FIRST_COLUMNS
         self._ours = {key: column for key, column in columns.items() if key in ours}
         self._check_columns()
         carried = table.without(ours)
@@ -202,6 +202,6 @@ def _aspects(cell: Any, column: str) -> list[tuple[str, JudgedStretch]]:
             x.get("text_column", column),
             JudgedStretch(int(x["start"]), int(x["end"]), x["sentiment"]),
         )
-        for x in (json.loads(cell) if isinstance(cell, str) else cell)
+        for x in read_aspects(cell)
         if x["sentiment"] in SENTIMENTS
     ]

@@ -14,6 +14,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
+from ..analysis.columns import FILE
 from ..names.census import NameCensus
 from ..names.entries import GIVEN_TYPES
 from ..names.junk import is_junk
@@ -54,6 +55,7 @@ class OpinionStore:
         self._db = sqlite3.connect("")
         self._db.executescript(_SCHEMA)
         self.counting = counting
+        self.is_grouped_by_file = any((file.given.by or "").lower() == FILE for file in files)
         self.n_posts = self.n_copies = self.n_overlapping = 0
         self.sizes: Counter[str] = Counter()
         self.group_sizes: Counter[str] = Counter()

@@ -22,7 +22,7 @@ ANY = -1
 # Themes are chosen on a random sample of this size, and then counted in all posts.
 _DISCOVERY_POSTS, _DISCOVERY_CHARACTERS = 10_000, 3_000_000
 _THEMES_A_SIDE = {True: 12, False: 5}
-_N_EXAMPLES = 3
+_N_EXAMPLES = {True: 3, False: 1}
 _CHUNK = 2000
 _LABEL_NUMBERS = {label: i for i, label in enumerate(LABELS)}
 _SIGN = {POSITIVE: 1, NEGATIVE: -1}
@@ -42,15 +42,27 @@ class TypicalPost(NamedTuple):
 
 
 @dataclass
-class Theme:
-    """`points` is the theme's part of its target's net sentiment, from -1 to 1."""
+class ThemeSide:
+    """The posts that praise a theme, or those that complain about it.
 
-    number: int
-    name: str
-    wordings: list[str]
-    counts: Counts = field(default_factory=lambda: np.zeros(len(LABELS), np.int64))
+    `label` indexes `LABELS`, and `points` is their part of the target's net sentiment.
+    """
+
+    theme: "Theme"
+    label: int
     points: float = 0
     examples: list[TypicalPost] = field(default_factory=list)
+
+    @property
+    def posts(self) -> int:
+        return int(self.theme.counts[self.label])
+
+
+class Theme:
+    def __init__(self, number: int, name: str, wordings: list[str]) -> None:
+        self.number, self.name, self.wordings = number, name, wordings
+        self.counts: Counts = np.zeros(len(LABELS), np.int64)
+        self.sides = {pole: ThemeSide(self, _LABEL_NUMBERS[pole]) for pole in _SIGN}
 
     @property
     def posts(self) -> int:
@@ -59,6 +71,14 @@ class Theme:
     @property
     def net(self) -> float:
         return net_of(self.counts)
+
+    @property
+    def points(self) -> float:
+        return sum(side.points for side in self.sides.values())
+
+    @property
+    def main_side(self) -> ThemeSide:
+        return self.sides[POSITIVE if self.net > 0 else NEGATIVE]
 
 
 class Axes(NamedTuple):
@@ -96,6 +116,8 @@ class TargetTally:
                 self._add(post.opinion, period, index.memberships(post))
         for theme in self.themes:
             theme.counts = self.counts(Cell(theme.number))
+            for side in theme.sides.values():
+                side.points /= self.counts().sum()
 
     def counts(self, cell: Cell = Cell()) -> Counts:  # noqa: B008
         return np.array(self.cells.get(cell) or [0] * len(LABELS))
@@ -111,10 +133,11 @@ class TargetTally:
             for membership in index.memberships(post):
                 sides[membership.theme, membership.sentiment][post] = membership
         for theme in self.themes:
-            side = max(sides[theme.number, NEGATIVE], sides[theme.number, POSITIVE], key=len)
-            typical = typical_posts(list(side), _N_EXAMPLES)
-            theme.examples = [TypicalPost(post.opinion, side[post]) for post in typical]
-            self._showcase.insist_on(self.name, [post.opinion.post for post in typical])
+            for pole, side in theme.sides.items():
+                posts = sides[theme.number, pole]
+                typical = typical_posts(list(posts), _N_EXAMPLES[self.is_main])
+                side.examples = [TypicalPost(post.opinion, posts[post]) for post in typical]
+                self._showcase.insist_on(self.name, [post.opinion.post for post in typical])
 
     def _periods(self, posts: Sequence[TermsOfPost]) -> list[int]:
         if self.axes.timeline is None:
@@ -129,7 +152,9 @@ class TargetTally:
         if opinion.label in _SIGN:
             agreeing = [m.theme for m in memberships if m.sentiment == opinion.label]
             for theme in agreeing:
-                self.themes[theme].points += _SIGN[opinion.label] / len(agreeing)
+                self.themes[theme].sides[opinion.label].points += _SIGN[opinion.label] / len(
+                    agreeing
+                )
 
         groups = sorted({self.axes.groups[g] for g in opinion.groups}) if self.axes.groups else []
         parts = [(ANY, ANY), *((ANY, group) for group in groups)]

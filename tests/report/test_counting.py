@@ -1,3 +1,4 @@
+import csv
 import random
 
 import pytest
@@ -173,6 +174,39 @@ def test_every_kind_of_result_file(report, targetsent, write_csv, tmp_path, name
     assert (figures["posts"], figures["undated"]) == (4, 1)
     assert figures["named"]["Pixel"]["spellings"] == {"Pixel": 2}
     assert [group["group"] for group in figures["named"]["Pixel"]["groups"]] == ["3", "5"]
+
+
+def test_titles_subjects_and_articles(report, targetsent, write_csv, tmp_path):
+    article = "The weather was mild all through the week. I love Nike. " * 120
+    posts = [
+        ["title", "review", "product"],
+        ["I love Adidas", "These shoes are wonderful and I love them", "Runner"],
+        ["A long story of mine", article, "Runner"],
+        ["Never again for me", "These shoes are awful and I hate them", "Runner"],
+    ]
+    results = tmp_path / "r.csv"
+    source = write_csv(tmp_path / "p.csv", posts)
+    assert (
+        targetsent(
+            "analyze",
+            source,
+            "-o",
+            results,
+            "--about-column",
+            "product",
+            "--target",
+            "Nike",
+            "--target",
+            "Adidas",
+        )[0]
+        == 0
+    )
+    with results.open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    figures = report(write_csv(results, [header, *rows[::-1]]))
+    assert counts(figures) == {"Runner": 3, "Adidas": 1, "Nike": 1}
+    assert figures["named"]["Nike"]["spellings"] == {"Nike": 1}
+    assert "These shoes are wonderful" in figures["page"]
 
 
 def test_no_mentions_still_make_a_page(report):

@@ -41,6 +41,15 @@ def test_a_phrase_that_no_list_knows_becomes_one_theme(report):
     assert (theme["posts"], theme["points"]) == (30, -33.3)
 
 
+def test_a_partner_in_a_failure_gathers_its_complaints(report):
+    failures = ["the promo is not working", "the promo gives an error", "the app crashed"]
+    posts = numbered([f"[-Acme] and [-Dasher]: {failure}" for failure in failures], 10)
+    posts += numbered(["[=Acme] opens at nine", "[+Acme] is good", "[-Acme] is the worst"], 20)
+    ((name, theme),) = themes(report(posts)).items()
+    assert set(name.split(", ")) == {"dasher", "promo", "error"}
+    assert theme["posts"] == 30
+
+
 def test_an_aspect_keeps_its_own_sentiment_in_a_happy_review(report):
     posts = numbered(["I love my [+Acme], though the {-hinge} creaks"], 6)
     posts += numbered(["I love my [+Acme] and its {+stylus}", "[+Acme] with {+styluses}"], 4)
@@ -50,6 +59,15 @@ def test_an_aspect_keeps_its_own_sentiment_in_a_happy_review(report):
         (8, 100),
     ]
     assert sum(theme["points"] for theme in found.values() if theme["net"] < 0) == 0
+
+
+def test_a_theme_that_divides_people_is_on_both_sides(report):
+    posts = numbered(["[+Acme] has great {+fries}"], 6) + numbered(["[-Acme]: soggy {-fries}"], 9)
+    figures = report(posts + numbered(["[=Acme] opens at nine"], 85))
+    (theme,) = themes(figures).values()
+    assert (theme["positive"], theme["negative"], theme["net"], theme["points"]) == (6, 9, -20, -3)
+    assert "<b>+6.0</b>" in figures["page"]
+    assert "<b>−9.0</b>" in figures["page"]
 
 
 def test_spanish_needs_no_option(report):

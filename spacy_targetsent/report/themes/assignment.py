@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...labels import NEUTRAL
 from .discovery import ThemeWords
 from .reading import TermsOfPost
+from .scoring import STRONG
 from .terms import Term, vocabulary
 
 _MAX_EXAMPLE_CANDIDATES = 200
 _EASY_LENGTH = range(40, 280)
-# A weak theme, like "agent" in "the agent lost my bag", gives way to one this much stronger.
-_CLEARLY_STRONGER = 0.1
 
 
 class Membership(NamedTuple):
@@ -22,20 +22,34 @@ class Membership(NamedTuple):
 
 class ThemeIndex:
     def __init__(self, themes: Sequence[ThemeWords]) -> None:
-        self._strengths = [theme.strength for theme in themes]
-        self._ranks = {key: rank for theme in themes for rank, key in enumerate(theme.keys)}
-        self._themes = {key: i for i, theme in enumerate(themes) for key in theme.keys}
+        self._leads = [theme.lead for theme in themes]
+        # Each term's theme, and its rank among that theme's terms.
+        self._places = {
+            key: (number, rank)
+            for number, theme in enumerate(themes)
+            for rank, key in enumerate(theme.keys)
+        }
 
     def memberships(self, post: TermsOfPost) -> list[Membership]:
-        """The themes of the post's aspects, and the strongest of those that it merely mentions."""
-        keys = [key for key in post.keys if key in self._themes]
+        """The themes of the post's aspects, and the one theme that is its likeliest reason."""
+        keys = [key for key in post.keys if key in self._places]
         if not keys:
             return []
-        least = max(self._strengths[self._themes[key]] for key in keys) - _CLEARLY_STRONGER
+        keys.sort(key=lambda key: (key not in post.judged, self._places[key]))
+        leads = {key: self._leads[self._places[key][0]] for key in keys}
+        # A story holds its posts whole, and a broad theme only those that have no other.
+        keys = (
+            [key for key in keys if leads[key].is_story]
+            or [key for key in keys if not leads[key].is_broad]
+            or keys
+        )
+        likeliest = max(keys, key=lambda key: leads[key].strength)
+        # In a neutral post, only a strong term is more than a mere mention.
+        is_reason = post.opinion.label != NEUTRAL or leads[likeliest].strength >= STRONG
         found: dict[int, Membership] = {}
-        for key in sorted(keys, key=lambda key: (key not in post.judged, self._ranks[key])):
-            theme = self._themes[key]
-            if key in post.judged or self._strengths[theme] >= least:
+        for key in keys:
+            if key in post.judged or (is_reason and key == likeliest):
+                theme = self._places[key][0]
                 found.setdefault(theme, Membership(theme, post.sentiment_of(key), post.keys[key]))
         return list(found.values())
 
