@@ -24,6 +24,7 @@ class Change(NamedTuple):
     """From period `first` to `last`, net sentiment was `net` where `usual` was expected.
 
     `is_theme_gone` says that the theme explains the change by fading, not by flaring up.
+    Without a theme, `words` are those that stand out in the posts of that time.
     """
 
     first: int
@@ -36,6 +37,7 @@ class Change(NamedTuple):
     is_theme_gone: bool
     net_elsewhere: float
     z: float
+    words: tuple[str, ...] = ()
 
 
 def find_changes(trend: Counts, theme_trends: Mapping[int, Counts]) -> list[Change]:
@@ -90,8 +92,11 @@ def _describe(
     # How much of the gap each theme's posts account for.
     parts = {}
     for number, counts in theme_trends.items():
-        shift = counts[run].sum(axis=0) / during.sum() - counts[baseline].sum(axis=0) / before.sum()
-        parts[number] = shift @ SIGNS / gap
+        now, then = counts[run].sum(axis=0), counts[baseline].sum(axis=0)
+        has_grown = now.sum() / during.sum() > then.sum() / before.sum()
+        # A theme that is only drowned out by other posts has not died down.
+        if has_grown or 2 * now.sum() / len(run) <= then.sum() / len(baseline):
+            parts[number] = (now / during.sum() - then / before.sum()) @ SIGNS / gap
     telling = [number for number, part in parts.items() if part >= _MIN_EXPLAINED]
     theme = max(telling, key=parts.__getitem__, default=None)
     n_now, n_before = (

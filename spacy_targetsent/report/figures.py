@@ -97,6 +97,7 @@ def _change(change: Change, target: TargetFindings, timeline: Timeline) -> dict[
         "net": _points(change.net),
         "usual": _points(change.usual),
         "theme": None if change.theme is None else target.tally.themes[change.theme].name,
+        "words": change.words,
     }
 
 

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from ..analysis.tally import Shares
 from ..labels import NEGATIVE, POSITIVE
-from .changes import Change, Counts, find_changes
+from .changes import Change, Counts
 from .checks import Checks
 from .correction import Correction, correct
 from .peers import MIN_RANKED_POSTS, Matchup, Peers
@@ -54,14 +55,20 @@ class Standing:
 
 @dataclass
 class TargetFindings:
-    """`themes` has the most posts first."""
-
     name: str
     kind: str
     tally: TargetTally
-    themes: list[Theme]
-    changes: list[Change]
     correction: Correction | None = None
+
+    @cached_property
+    def themes(self) -> list[Theme]:
+        """The most posts first."""
+        shared = [theme for theme in self.tally.themes if theme.is_shared]
+        return sorted(shared, key=lambda theme: (-theme.posts, theme.name))
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.tally.changes
 
     @cached_property
     def by_model(self) -> Standing:
@@ -93,7 +100,12 @@ class TargetFindings:
 
     @cached_property
     def spellings(self) -> list[tuple[str, int]]:
-        return sorted(self.tally.spellings.items(), key=lambda item: (-item[1], item[0]))
+        """Those that differ only in case are one, under the commonest."""
+        usual: dict[str, str] = {}
+        counts: Counter[str] = Counter()
+        for spelling, count in sorted(self.tally.spellings.items(), key=lambda x: (-x[1], x[0])):
+            counts[usual.setdefault(spelling.casefold(), spelling)] += count
+        return counts.most_common()
 
     def _sides(self, pole: str) -> list[ThemeSide]:
         """The themes that lean this way, and those that really divide people; most posts first.
@@ -174,18 +186,10 @@ def gather_findings(
         tally.read(
             store.opinions(name), lang, [name, *dict(store.names.spellings(name)[:_MAX_OWN_NAMES])]
         )
-        findings.targets.append(_conclude(tally, store.names.kind_of(name)))
+        findings.targets.append(TargetFindings(name, store.names.kind_of(name), tally))
     if checks is not None:
         findings.checked = _apply_checks(checks, findings.targets, store)
     return findings
-
-
-def _conclude(tally: TargetTally, kind: str) -> TargetFindings:
-    # One post is no theme.
-    themes = [theme for theme in tally.themes if theme.main_side.posts > 1]
-    themes.sort(key=lambda theme: (-theme.posts, theme.name))
-    changes = find_changes(tally.trend(), {t.number: tally.trend(t.number) for t in themes})
-    return TargetFindings(tally.name, kind, tally, themes, changes)
 
 
 def _groups(sizes: Mapping[str, int]) -> tuple[list[str], dict[str, int]]:

@@ -59,7 +59,7 @@ class Peers:
     def matchups(self) -> list[Matchup]:
         """Pairs with a main target, by the number of posts that treat the two differently."""
         # A small file has few posts of any kind, and its reader can see as much.
-        least = min(_MIN_MATCHUP_POSTS, 1 + self._store.n_posts // 100)
+        least = min(_MIN_MATCHUP_POSTS, 1 + self._store.n_posts // 50)
         found = []
         for i, first in enumerate(self._alike):
             for second in self._alike[i + 1 :] if first in self.main else ():

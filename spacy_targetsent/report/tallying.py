@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..labels import NEGATIVE, POSITIVE
-from .changes import Counts, net_of
+from .changes import Change, Counts, find_changes, net_of
 from .records import LABELS, PostOpinion
 from .showcase import Showcase
 from .themes.assignment import Membership, ThemeIndex, typical_posts
 from .themes.discovery import discover_themes
 from .themes.reading import TermsOfPost, ThemeReader
+from .themes.standouts import standout_words
 from .timeline import UNDATED, Timeline
 
 ANY = -1
@@ -77,6 +78,11 @@ class Theme:
         return sum(side.points for side in self.sides.values())
 
     @property
+    def is_shared(self) -> bool:
+        """One post is no theme."""
+        return self.main_side.posts > 1
+
+    @property
     def main_side(self) -> ThemeSide:
         return self.sides[POSITIVE if self.net > 0 else NEGATIVE]
 
@@ -97,6 +103,7 @@ class TargetTally:
             lambda: [0] * len(LABELS)
         )
         self.themes: list[Theme] = []
+        self.changes: list[Change] = []
         self.spellings: Counter[str] = Counter()
         self.n_copies = 0
         self._showcase = showcase
@@ -118,6 +125,10 @@ class TargetTally:
             theme.counts = self.counts(Cell(theme.number))
             for side in theme.sides.values():
                 side.points /= self.counts().sum()
+        trends = {
+            theme.number: self.trend(theme.number) for theme in self.themes if theme.is_shared
+        }
+        self.changes = [self._explained(c, sample) for c in find_changes(self.trend(), trends)]
 
     def counts(self, cell: Cell = Cell()) -> Counts:  # noqa: B008
         return np.array(self.cells.get(cell) or [0] * len(LABELS))
@@ -138,6 +149,18 @@ class TargetTally:
                 typical = typical_posts(list(posts), _N_EXAMPLES[self.is_main])
                 side.examples = [TypicalPost(post.opinion, posts[post]) for post in typical]
                 self._showcase.insist_on(self.name, [post.opinion.post for post in typical])
+
+    def _explained(self, change: Change, sample: Sequence[TermsOfPost]) -> Change:
+        if change.theme is not None:
+            return change
+        pole = POSITIVE if change.net > change.usual else NEGATIVE
+        during, rest = [], []
+        for post, period in zip(sample, self._periods(sample), strict=True):
+            if not change.first <= period <= change.last:
+                rest.append(post)
+            elif post.opinion.label == pole:
+                during.append(post)
+        return change._replace(words=tuple(standout_words(during, rest)))
 
     def _periods(self, posts: Sequence[TermsOfPost]) -> list[int]:
         if self.axes.timeline is None:

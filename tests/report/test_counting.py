@@ -99,7 +99,7 @@ def test_aliases_join_targets_and_the_page_shows_the_spellings(report, tmp_path)
     (tmp_path / "aliases.txt").write_text("Coca-Cola, Coke\n", "utf-8")
     figures = report(posts, "--aliases", tmp_path / "aliases.txt")
     assert counts(figures) == {"Coca-Cola": 4, "Pepsi": 1}
-    spellings = {"@CocaCola": 1, "Coca-Cola": 1, "Coke": 1, "coke": 1}
+    spellings = {"@CocaCola": 1, "Coca-Cola": 1, "Coke": 2}
     assert figures["named"]["Coca-Cola"]["spellings"] == spellings
     assert "<bdi>@CocaCola</bdi> (1)" in figures["page"]
 

@@ -59,9 +59,22 @@ def test_a_one_day_crisis_is_pointed_out_with_its_theme(report, month):
         "net": -72,
         "usual": 75,
         "theme": "lost my bag",
+        "words": [],
     }
     assert figures["named"]["Zeta"]["changes"] == []
     assert len(report(month, "--period", "week")["named"]["Acme"]["trend"]) == 6
+
+
+def test_a_change_without_a_theme_gets_the_words_that_stand_out(report, month):
+    wishes = ["happy anniversary", "well done", "cheers", "hooray", "bravo"]
+    posts = [
+        *month,
+        *({"text": f"{w} [+Zeta] {i}", "date": "2026-03-20"} for i, w in enumerate(wishes * 3)),
+    ]
+    posts += [{"text": f"[+Zeta] {i}", "date": "2026-03-20"} for i in range(30)]
+    (change,) = report(posts)["named"]["Zeta"]["changes"]
+    assert (change["first"][:10], change["theme"]) == ("2026-03-20", None)
+    assert "anniversary" in change["words"]
 
 
 @pytest.mark.parametrize("bad", [[0], [1], [4, 5], [6, 7, 8, 9]])

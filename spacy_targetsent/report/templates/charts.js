@@ -14,8 +14,15 @@ const drawTrends = (() => {
   function datasets(target) {
     const counts = slots.map((i) => target.cells[[ANY, i, ANY]]);
     const isFew = (slot) => (counts[slot] ?? [0]).reduce((a, b) => a + b) < FEW;
-    const line = (part) => ({ type: "line", yAxisID: "net", data: slots.map((i) => target.trend[i]?.[part] ?? null) });
-    const isChange = (slot) => target.changes.some(([first, last]) => slots[slot] !== null && first <= slots[slot] && slots[slot] <= last);
+    const line = (part) => ({
+      type: "line",
+      yAxisID: "net",
+      data: slots.map((i) => target.trend[i]?.[part] ?? null),
+    });
+    const isChange = (slot) =>
+      target.changes.some(
+        ([first, last]) => slots[slot] !== null && first <= slots[slot] && slots[slot] <= last,
+      );
     const edge = { borderWidth: 0, pointRadius: 0, pointHoverRadius: 0 };
     return [
       {
@@ -25,7 +32,9 @@ const drawTrends = (() => {
         clip: false,
         pointRadius: slots.map((_, slot) => (isChange(slot) ? 5 : slots.length > 60 ? 1.5 : 2.5)),
         pointBorderWidth: 1,
-        pointBackgroundColor: slots.map((_, slot) => (isChange(slot) ? colour("alert") : isFew(slot) ? "#fff" : colour("ink"))),
+        pointBackgroundColor: slots.map((_, slot) =>
+          isChange(slot) ? colour("alert") : isFew(slot) ? "#fff" : colour("ink"),
+        ),
       },
       { ...line(1), ...edge },
       { ...line(2), ...edge, fill: "-1", backgroundColor: `${colour("ink")}1a` },
@@ -43,8 +52,13 @@ const drawTrends = (() => {
   function netRange(target) {
     const nets = target.trend.filter(Boolean).map(([net]) => net);
     const [low, high] = [Math.min(0, ...nets), Math.max(0, ...nets)];
-    const margin = Math.max(10, (75 - (high - low)) / 2);
-    return { min: Math.max(-100, 25 * Math.floor((low - margin) / 25)), max: Math.min(100, 25 * Math.ceil((high + margin) / 25)) };
+    const margin = Math.max(5, (60 - (high - low)) / 2);
+    const stepSize = high - low > 60 ? 50 : 25;
+    return {
+      min: Math.max(-100, stepSize * Math.floor((low - margin) / stepSize)),
+      max: Math.min(100, stepSize * Math.ceil((high + margin) / stepSize)),
+      ticks: { stepSize, autoSkip: false, callback: signed },
+    };
   }
 
   function tooltipLines(target, period) {
@@ -52,12 +66,17 @@ const drawTrends = (() => {
     const [net, low, high] = target.trend[period].map(signed);
     const counts = target.cells[[ANY, period, ANY]];
     const themes = target.themes
-      .map((theme) => [theme.name, (target.cells[[theme.number, period, ANY]] ?? [0]).reduce((a, b) => a + b)])
+      .map((theme) => [
+        theme.name,
+        (target.cells[[theme.number, period, ANY]] ?? [0]).reduce((a, b) => a + b),
+      ])
       .filter(([, n]) => n > 1)
       .sort((a, b) => b[1] - a[1]);
     return [
       `Net ${net} (${low} to ${high})`,
-      DATA.labels.flatMap((label, i) => (counts[i] ? [`${counts[i].toLocaleString("en")} ${label}`] : [])).join(", "),
+      DATA.labels
+        .flatMap((label, i) => (counts[i] ? [`${counts[i].toLocaleString("en")} ${label}`] : []))
+        .join(", "),
       ...themes.slice(0, 3).map(([name, n]) => `${name}: ${counted(n, "post")}`),
     ];
   }
@@ -79,12 +98,33 @@ const drawTrends = (() => {
         interaction: { mode: "index", intersect: false },
         onClick: (event, _, chart) => {
           const period = slots[chart.scales.x.getValueForPixel(event.x)];
-          if (target.trend[period]) postsPanel.open({ target: number, first: period, last: period });
+          if (target.trend[period])
+            postsPanel.open({ target: number, first: period, last: period });
         },
         scales: {
-          x: { stacked: true, offset: true, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 14 } },
-          posts: { ...axis("Posts", 1), stacked: true, grace: "25%", grid: { display: false }, ticks: { maxTicksLimit: 3, precision: 0, callback: (n, i, all) => (i < all.length - 1 ? n.toLocaleString("en", { notation: "compact" }) : "") } },
-          net: { ...axis("Net", 2.2), ...netRange(target), ticks: { stepSize: 25, autoSkipPadding: 4, callback: signed }, grid: { color: ({ tick }) => colour(tick?.value ? "line" : "zero") } },
+          x: {
+            stacked: true,
+            offset: true,
+            grid: { display: false },
+            ticks: { maxRotation: 0, autoSkipPadding: 14 },
+          },
+          posts: {
+            ...axis("Posts", 1),
+            stacked: true,
+            grace: "25%",
+            grid: { display: false },
+            ticks: {
+              maxTicksLimit: 3,
+              precision: 0,
+              callback: (n, i, all) =>
+                i < all.length - 1 ? n.toLocaleString("en", { notation: "compact" }) : "",
+            },
+          },
+          net: {
+            ...axis("Net", 2.2),
+            ...netRange(target),
+            grid: { color: ({ tick }) => colour(tick?.value ? "line" : "zero") },
+          },
         },
         plugins: {
           legend: { display: false },

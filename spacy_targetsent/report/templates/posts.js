@@ -31,14 +31,23 @@ const postsPanel = (() => {
   const list = document.getElementById("posts-list");
   const more = dialog.querySelector(".more");
   const field = (name) => dialog.querySelector(`[name=${name}]`);
-  const blank = { target: ANY, theme: ANY, label: ANY, first: ANY, last: ANY, group: ANY, words: "" };
+  const blank = {
+    target: ANY,
+    theme: ANY,
+    label: ANY,
+    first: ANY,
+    last: ANY,
+    group: ANY,
+    words: "",
+  };
   let selection = blank;
   let waiting = [];
 
   const textOf = (post) => post.x.map((run) => (Array.isArray(run) ? run[0] : run)).join("");
   const themeOf = (target, number) => DATA.targets[target]?.themes.find((t) => t.number === number);
   // Within a theme, a post's sentiment is that toward the theme.
-  const labelIn = (post, theme) => (theme === ANY ? post.l : post.h?.find(([t]) => t === theme)?.[1]);
+  const labelIn = (post, theme) =>
+    theme === ANY ? post.l : post.h?.find(([t]) => t === theme)?.[1];
 
   function matching(wanted) {
     const { target, theme, label, first, last, group, matchup } = { ...blank, ...wanted };
@@ -59,11 +68,13 @@ const postsPanel = (() => {
   function total() {
     const { target, theme, label, first, last, group, words, matchup } = selection;
     if (target === ANY || words) return undefined;
-    if (matchup) return [theme, label, first, group].every((x) => x === ANY) ? selection.total : undefined;
+    if (matchup)
+      return [theme, label, first, group].every((x) => x === ANY) ? selection.total : undefined;
     let sum;
     for (let period = first; period <= last; period++) {
       const counts = DATA.targets[target].cells[[theme, period, group]];
-      if (counts) sum = (sum ?? 0) + (label === ANY ? counts.reduce((a, b) => a + b) : counts[label]);
+      if (counts)
+        sum = (sum ?? 0) + (label === ANY ? counts.reduce((a, b) => a + b) : counts[label]);
     }
     return sum;
   }
@@ -72,8 +83,12 @@ const postsPanel = (() => {
     const all = total();
     const order = hasExamples ? "The most typical come first." : "They are in random order.";
     const isSample = "sample" in dialog.dataset;
-    if (!shown) return all ? `None of these ${counted(all, "post")} is in this page's sample.` : "No post matches.";
-    if (all > shown) return `A sample of ${shown.toLocaleString("en")} of ${counted(all, "post")}. ${order}`;
+    if (!shown)
+      return all
+        ? `None of these ${counted(all, "post")} is in this page's sample.`
+        : "No post matches.";
+    if (all > shown)
+      return `A sample of ${shown.toLocaleString("en")} of ${counted(all, "post")}. ${order}`;
     return `${counted(shown, "post")}${all === undefined && isSample ? " in this page's sample" : ""}. ${order}`;
   }
 
@@ -88,7 +103,12 @@ const postsPanel = (() => {
       ...(post.g ?? []).map((group) => DATA.groups[group]),
       post.c && `repeated ${counted(post.c, "time")}`,
     ];
-    const source = element("p", "note", element("b", "net", label), ...facts.filter(Boolean).map((f) => ` · ${f}`));
+    const source = element(
+      "p",
+      "note",
+      element("b", "net", label),
+      ...facts.filter(Boolean).map((f) => ` · ${f}`),
+    );
     return element("article", `post ${label}`, quote, source);
   }
 
@@ -100,7 +120,9 @@ const postsPanel = (() => {
   function refresh() {
     const theme = themeOf(selection.target, selection.theme);
     const found = matching(selection);
-    const typical = (theme?.examples ?? []).map((i) => DATA.posts[i]).filter((p) => found.includes(p));
+    const typical = (theme?.examples ?? [])
+      .map((i) => DATA.posts[i])
+      .filter((p) => found.includes(p));
     waiting = [...new Set([...typical, ...found])];
     const name = selection.title ?? DATA.targets[selection.target]?.name ?? "All targets";
     document.getElementById("posts-title").textContent = theme ? `${name}: ${theme.name}` : name;
@@ -121,11 +143,32 @@ const postsPanel = (() => {
     selection = { ...blank, ...wanted };
     const { target, theme, label, first, last, group, words } = selection;
     const periods = DATA.periods.map((period, i) => [period.name, `${i},${i}`]);
-    if (first !== last) periods.unshift([`${periods[first][0]} to ${periods[last][0]}`, `${first},${last}`]);
-    fill("theme", "Any theme", DATA.targets[target]?.themes.map((t) => [t.name, t.number]) ?? [], theme);
-    fill("label", "Any sentiment", DATA.labels.map((name, i) => [name, i]), label);
-    fill("period", "Any time", periods.length > 1 ? periods : [], first === ANY ? ANY : `${first},${last}`);
-    fill("group", "Any group", DATA.groups.map((name, i) => [name, i]), group);
+    if (first !== last)
+      periods.unshift([`${periods[first][0]} to ${periods[last][0]}`, `${first},${last}`]);
+    fill(
+      "theme",
+      "Any theme",
+      DATA.targets[target]?.themes.map((t) => [t.name, t.number]) ?? [],
+      theme,
+    );
+    fill(
+      "label",
+      "Any sentiment",
+      DATA.labels.map((name, i) => [name, i]),
+      label,
+    );
+    fill(
+      "period",
+      "Any time",
+      periods.length > 1 ? periods : [],
+      first === ANY ? ANY : `${first},${last}`,
+    );
+    fill(
+      "group",
+      "Any group",
+      DATA.groups.map((name, i) => [name, i]),
+      group,
+    );
     field("words").value = words;
     dialog.showModal();
     refresh();
@@ -133,21 +176,25 @@ const postsPanel = (() => {
 
   dialog.addEventListener("input", ({ target: { name, value } }) => {
     const [first, last = first] = value.split(",").map(Number);
-    Object.assign(selection, name === "period" ? { first, last } : { [name]: name === "words" ? value : first });
+    Object.assign(
+      selection,
+      name === "period" ? { first, last } : { [name]: name === "words" ? value : first },
+    );
     refresh();
   });
   more.addEventListener("click", showMore);
   document.getElementById("posts-close").addEventListener("click", () => dialog.close());
   dialog.addEventListener("click", (event) => {
-    if (event.target === dialog && event.clientX < dialog.getBoundingClientRect().left) dialog.close();
+    if (event.target === dialog && event.clientX < dialog.getBoundingClientRect().left)
+      dialog.close();
   });
   document.addEventListener("click", (event) => {
     const button = event.target.closest("[data-posts]");
     if (!button) return;
     event.preventDefault();
-    const { posts, matchup, title, ...numbers } = button.dataset;
+    const { posts, matchup, title, words = "", ...numbers } = button.dataset;
     const parsed = Object.entries(numbers).map(([key, value]) => [key, Number(value)]);
-    open({ target: Number(posts), matchup, title, ...Object.fromEntries(parsed) });
+    open({ target: Number(posts), matchup, title, words, ...Object.fromEntries(parsed) });
   });
   return { open, matching };
 })();

@@ -3,9 +3,14 @@
 (() => {
   const FIRST_ROWS = 15;
   const section = document.getElementById("targets");
-  const [search, leaning, searchPosts] = ["search", "leaning", "search-posts"].map((id) => document.getElementById(id));
+  const [search, leaning, searchPosts] = ["search", "leaning", "search-posts"].map((id) =>
+    document.getElementById(id),
+  );
   const more = section.querySelector(".more");
-  const rows = [...section.querySelectorAll("tbody tr")].map((row) => ({ row, index: indexOf(row.dataset.names) }));
+  const rows = [...section.querySelectorAll("tbody tr")].map((row) => ({
+    row,
+    index: indexOf(row.dataset.names),
+  }));
   let limit = FIRST_ROWS;
 
   function update() {
