@@ -2,14 +2,14 @@
 
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 from spacy_targetsent.corpora.records import LabelledText, Target
-from spacy_targetsent.corpora.suite import predict_gold_spans
+from spacy_targetsent.corpora.suite import make_pipeline, predict_gold_spans
 from spacy_targetsent.labels import SENTIMENTS
 from spacy_targetsent.scores.metrics import most_likely
 
@@ -108,6 +108,20 @@ def label_slots(sentences: Sequence[Sentence], names: Names, model: str | None) 
                 SlotResult(sentence, group, expected, given[slot :: len(slots)])
                 for slot, (group, expected) in enumerate(slots)
             ]
+    return results
+
+
+def found_rightly(
+    sentences: Sequence[Sentence], names: Names, model: str | None, case: Callable[[str], str]
+) -> list[bool]:
+    """For each slot of each filling in a letter case: is its name found, with the right label?"""
+    results = []
+    for lang in dict.fromkeys(sentence.lang for sentence in sentences):
+        corpus = [text for x in sentences if x.lang == lang for text in fill(x, names)]
+        docs = make_pipeline(lang, model=model).pipe(case(text) for text, _ in corpus)
+        for (_, targets), doc in zip(corpus, docs, strict=True):
+            found = {(e.start_char, e.end_char): e._.sentiment for e in doc.ents}
+            results += [found.get(target.mentions[0]) == target.sentiment for target in targets]
     return results
 
 

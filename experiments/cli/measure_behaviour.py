@@ -1,5 +1,8 @@
 """`python -m experiments behaviour`: the behavioural tables of docs/results.md."""
 
+import string
+from collections.abc import Callable
+from itertools import compress
 from operator import attrgetter
 from pathlib import Path
 from statistics import mean
@@ -10,8 +13,14 @@ import typer
 from spacy_targetsent.cli.console import aligned_table, percent
 from spacy_targetsent.cli.score import Model
 
-from ..behaviour import SlotResult, label_slots, read_names, read_sentences
+from ..behaviour import SlotResult, found_rightly, label_slots, read_names, read_sentences
 
+_CASES: dict[str, Callable[[str], str]] = {
+    "as written": str,
+    "UPPER CASE": str.upper,
+    "Title Case": string.capwords,
+    "lower case": str.lower,
+}
 _COLUMNS = ["Sentences", "Targets", "Accuracy", "Labels changed by another name, %"]
 
 
@@ -28,7 +37,15 @@ def behaviour(
     results = label_slots(sentences, names, model)
     by_kind = [*_rows_by("sentence.kind", results), _row("all", results)]
     typer.echo(aligned_table(["Kind", *_COLUMNS], by_kind) + "\n")
-    typer.echo(aligned_table(["Names", *_COLUMNS], _rows_by("group", results)))
+    typer.echo(aligned_table(["Names", *_COLUMNS], _rows_by("group", results)) + "\n")
+
+    found = {title: found_rightly(sentences, names, model, case) for title, case in _CASES.items()}
+    usual = found["as written"]
+    rows = [
+        [title, percent(mean(right)), percent(sum(compress(right, usual)) / max(1, sum(usual)))]
+        for title, right in found.items()
+    ]
+    typer.echo(aligned_table(["From raw text", "Name and label right", "Right answers kept"], rows))
 
 
 def _rows_by(attribute: str, results: list[SlotResult]) -> list[list[object]]:

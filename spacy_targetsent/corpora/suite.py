@@ -20,23 +20,19 @@ _VADER_THRESHOLD = 0.05
 
 
 class Outcome(NamedTuple):
-    """A corpus's targets: gold labels, probabilities, and whether each is a hashtag."""
+    """A corpus's targets: gold labels and probabilities."""
 
     gold: list[str]
     probabilities: np.ndarray
-    is_hashtag: list[bool]
 
     def scores(self) -> dict[str, Any]:
         return label_scores(self.gold, most_likely(self.probabilities))
 
-    def neutral_called_positive(self, *, hashtags_only: bool = False) -> float:
-        labelled = zip(self.gold, most_likely(self.probabilities), self.is_hashtag, strict=True)
-        calls = [
-            predicted == POSITIVE
-            for gold, predicted, is_hashtag in labelled
-            if gold == NEUTRAL and (is_hashtag or not hashtags_only)
-        ]
-        return sum(calls) / max(1, len(calls))
+    def net_error(self) -> float:
+        """The model's net sentiment, share positive less share negative, minus the gold one."""
+        predicted = most_likely(self.probabilities)
+        nets = [x.count(POSITIVE) - x.count(NEGATIVE) for x in (predicted, self.gold)]
+        return (nets[0] - nets[1]) / len(self.gold)
 
 
 def make_pipeline(lang: str, **settings: Any) -> Language:
@@ -46,7 +42,7 @@ def make_pipeline(lang: str, **settings: Any) -> Language:
 
 
 def predict_gold_spans(corpus: Sequence[LabelledText], lang: str, model: str | None) -> Outcome:
-    nlp = make_pipeline(lang, model=model, find_entities=False, spans_key=GOLD_KEY)
+    nlp = make_pipeline(lang, model=model, find_entities=False, spans_key=GOLD_KEY, any_language=True)
     gold: list[str] = []
     rows = []
     for doc in nlp.pipe(make_gold_doc(nlp, labelled) for labelled in corpus):
@@ -55,8 +51,7 @@ def predict_gold_spans(corpus: Sequence[LabelledText], lang: str, model: str | N
         labels, pooled = pool_targets(spans, np.array(probabilities))
         gold += labels
         rows.append(pooled)
-    is_hashtag = [text[t.mentions[0][0]] == "#" for text, targets in corpus for t in targets]
-    return Outcome(gold, np.concatenate(rows), is_hashtag)
+    return Outcome(gold, np.concatenate(rows))
 
 
 def vader_macro_f(corpus: Sequence[LabelledText]) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ..text import Indices, normalise, word_bounds
-from .tidying import tidy
+from .tidying import close_lines, tidy
 
 # Every vocabulary begins with these. The spaces keep any text from spelling them.
 SPECIAL_PIECES = ("< start >", "< end >", "< unknown >")
@@ -37,8 +37,8 @@ class Pieces:
 
 def cut_into_pieces(tokenizer: Tokenizer, text: str, *, tidily: bool = True) -> Pieces:
     """Normalise and tokenise a text of any length. Formats 1 and 2 do not tidy it first."""
-    text = tidy(text, tokenizer) if tidily else text
-    normalised = normalise(text)
+    text = tidy(text) if tidily else text
+    normalised = close_lines(normalise(text)) if tidily else normalise(text)
     # Not encode_batch: once that has run, it hangs in forked processes.
     encoding = tokenizer.encode(normalised.text, add_special_tokens=False)
     ids = np.array(encoding.ids, np.int64)

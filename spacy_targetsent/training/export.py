@@ -12,16 +12,21 @@ from .calibration import UNCALIBRATED, DevCorpus, fit_calibration, predict_targe
 from .graph import read_graph_weights, write_graph
 from .merging import merging_weights
 from .network import Network
-from .ranges import choose_ranges
+from .ranges import choose_ranges, choose_smoothing
 from .trainer import TrainedModel
+
+_WIDEST_SMALL_NETWORK = 512
 
 
 def export_model(
     trained: TrainedModel, calibration: Mapping[str, Any] = UNCALIBRATED
 ) -> ModelFiles:
-    """Quantise to int8. With a sample of texts the ranges are fixed, which is faster."""
+    """Quantise to int8. A small network with a sample of texts gets fixed ranges, for speed."""
     network, tokenizer, languages, sample = trained
-    graph = write_graph(network, choose_ranges(network, sample) if sample else None)
+    if sample and network.pieces.embedding_dim <= _WIDEST_SMALL_NETWORK:
+        graph = write_graph(network, choose_ranges(network, sample), {})
+    else:
+        graph = write_graph(network, {}, choose_smoothing(network))
     merging = {"open_sides": network.open_sides, "merging_layer": network.merging_layer}
     heads = {
         name: w.detach().cpu().numpy() for name, w in (network.head_weights() | merging).items()

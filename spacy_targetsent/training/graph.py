@@ -16,9 +16,11 @@ from .network import NORM_EPSILON, Network
 
 # For each linear map, the least and the greatest input that it can tell apart.
 Ranges = Mapping[str, tuple[float, float]]
+# For some linear maps, a factor for each input channel, by which the weights are divided.
+Smoothing = Mapping[str, np.ndarray]
 
 _FUSED = "com.microsoft"
-_SCALE = ".scale"
+_SCALE, _SMOOTHING = ".scale", ".smoothing"
 # The prefix of constants that are no part of the network.
 _AUXILIARY = "auxiliary."
 # CPUs without VNNI add pairs of products in 16 bits, which 8-bit weights can overflow.
@@ -27,9 +29,9 @@ _EMBEDDING_LIMIT = 127
 
 
 class _Builder:
-    def __init__(self, network: Network, ranges: Ranges | None) -> None:
+    def __init__(self, network: Network, ranges: Ranges, smoothing: Smoothing) -> None:
         self.weights = {name: w.cpu().numpy() for name, w in network.state_dict().items()}
-        self.ranges = ranges
+        self.ranges, self.smoothing = ranges, smoothing
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -55,11 +57,15 @@ class _Builder:
         return self.node("Mul", self.node("Cast", rows, to=TensorProto.FLOAT), row_scales)
 
     def linear(self, name: str, hidden: str) -> str:
-        levels, scales = _quantise(self.weights[f"{name}.weight"], _MATRIX_LIMIT)
+        weight = self.weights[f"{name}.weight"]
+        if name in self.smoothing:
+            factors = self.constant(f"{name}.weight{_SMOOTHING}", self.smoothing[name])
+            hidden, weight = self.node("Mul", hidden, factors), weight / self.smoothing[name]
+        levels, scales = _quantise(weight, _MATRIX_LIMIT)
         matrix = self.constant(f"{name}.weight", levels.T)
         scale = self.constant(f"{name}.weight{_SCALE}", scales.ravel())
         bias = self.weight(f"{name}.bias")
-        if self.ranges is None:
+        if name not in self.ranges:
             return self.node("Add", self.product_by_rows(hidden, matrix, scale), bias)
         low, high = self.ranges[name]
         step = self.number((high - low) / 255, np.float32)
@@ -113,9 +119,9 @@ class _Builder:
         return positions, lengths, self.node("LpNormalization", members, p=1)
 
 
-def write_graph(network: Network, ranges: Ranges | None) -> bytes:
-    """Without `ranges`, the graph finds one for each row as it runs."""
-    builder = _Builder(network, ranges)
+def write_graph(network: Network, ranges: Ranges, smoothing: Smoothing) -> bytes:
+    """Where `ranges` has none, the graph finds one for each row as it runs."""
+    builder = _Builder(network, ranges, smoothing)
     lengths: str | None
     positions, lengths, means = builder.read_rows()
     hidden = builder.add_and_norm(
@@ -161,6 +167,7 @@ def read_graph_weights(graph: bytes) -> dict[str, torch.Tensor]:
         restored = arrays[name] * scales
         # Matrices are stored transposed, with a flat vector of scales.
         arrays[name] = restored.T if scales.ndim == 1 else restored
+        arrays[name] *= arrays.pop(name + _SMOOTHING, 1)
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 

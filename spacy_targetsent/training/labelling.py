@@ -79,6 +79,8 @@ def label(teachers: Sequence[Labeller], rows: Sequence[TransferText]) -> list[Tr
     opinions: list[list[dict[str, np.ndarray]]] = [[] for _ in rows]
     for teacher in teachers:
         numbers = [number for number, row in enumerate(rows) if row.lang in teacher.languages]
+        # Texts of one length share batches.
+        numbers.sort(key=lambda number: len(rows[number].text))
         readings = teacher.read([rows[number].text for number in numbers])
         for number, reading in zip(numbers, readings, strict=True):
             opinions[number].append(_word_logits(rows[number].text, reading))
