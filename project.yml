@@ -1,6 +1,6 @@
 title: spacy-targetsent
 description: >-
-  Reproduces the docs' tables (`all`, `full`) and rebuilds the bundled model (`release`).
+  Reproduces the docs' tables (`all`, `full`, `large`) and rebuilds the models (`release`).
   See docs/reproducing.md.
 
 vars:
@@ -9,9 +9,8 @@ vars:
   spancat_steps: 300
   english_base: FacebookAI/roberta-base
   multilingual_base: FacebookAI/xlm-roberta-base
-  student_base: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  english_epochs: 3
-  multilingual_epochs: 4
+  teacher_epochs: 2
+  further_texts: 150000
   student_steps: 7700
   release: runs/release
   dev: python -m spacy_targetsent dev
@@ -46,11 +45,18 @@ workflows:
     - tagger-risk-folds
     - tagger-transformers
     - docs-full
+  large:
+    - fetch
+    - fingerprint
+    - get-large
+    - score-large
+    - benchmark-large
+    - docs-large
   release:
     - fetch
     - fingerprint
-    - teach-english
-    - teach-multilingual
+    - teach
+    - export-teacher
     - label
     - distil
     - export
@@ -59,10 +65,11 @@ workflows:
 commands:
   # Not `spacy project assets`, which succeeds even if a file is missing or corrupt.
   - name: fetch
-    help: Download the public data, or copy it from TARGETSENT_MIRROR, and verify it
+    help: Get and verify the public data, and find the texts of the labelled posts in it
     script:
       - ${vars.dev} fetch assets/data.jsonl data
-    deps: [assets/data.jsonl]
+      - ${vars.dev} recover assets/labels data
+    deps: [assets/data.jsonl, assets/labels]
     outputs: [data]
 
   # A step cannot depend on a folder of source itself, because Python's byte code in it changes.
@@ -274,46 +281,72 @@ commands:
       - ${vars.run} publish runs/tables/full docs
     no_skip: true
 
-  - name: teach-english
-    help: Train the English teacher
+  - name: get-large
+    help: Build the large model from its pretrained base and the bundled adapter
     script:
-      - >-
-        ${vars.dev} teach ${vars.release}/teacher-en --data data --patterns assets/patterns
-        --start ${vars.english_base} --lang en --epochs ${vars.english_epochs}
-    deps: &teacher
-      - data
-      - assets/patterns
-      - runs/source.sha256
-    outputs: ["${vars.release}/teacher-en"]
+      - python -c "import shutil; shutil.rmtree('runs/large', True)"
+      - python -m spacy_targetsent get-model large --output runs/large
+    deps: [runs/source.sha256]
+    outputs: [runs/large]
 
-  - name: teach-multilingual
-    help: Train the teacher for English and Spanish
+  - name: score-large
+    help: Score the large model on every test set
     script:
       - >-
-        ${vars.dev} teach ${vars.release}/teacher-multi --data data --patterns assets/patterns
-        --start ${vars.multilingual_base} --lang en --lang es --epochs ${vars.multilingual_epochs}
-    deps: *teacher
-    outputs: ["${vars.release}/teacher-multi"]
+        ${vars.run} record large runs/tables/large/large-accuracy.md --
+        score data --test --model runs/large
+    deps: [data, runs/large, runs/source.sha256]
+    outputs: [runs/tables/large/large-accuracy.md]
+
+  - name: benchmark-large
+    help: Time the large model beside RoBERTa-base
+    script:
+      - >-
+        ${vars.run} record large runs/tables/large/large-speed.md --
+        benchmark data --tweets 2400 --model runs/large
+    deps: [data, runs/large, runs/source.sha256]
+    outputs: [runs/tables/large/large-speed.md]
+
+  - name: docs-large
+    help: Put the tables of `large` into the docs
+    script:
+      - ${vars.run} publish runs/tables/large docs
+    no_skip: true
+
+  - name: teach
+    help: Train the large model's adapter
+    script:
+      - >-
+        ${vars.dev} teach ${vars.release}/teacher --data data --patterns assets/patterns --adapter
+        --start ${vars.multilingual_base} --epochs ${vars.teacher_epochs} --batch-pieces 800
+    deps: [data, assets/patterns, runs/source.sha256]
+    outputs: ["${vars.release}/teacher"]
+
+  - name: export-teacher
+    help: Write the large model and its adapter, calibrated on the dev rows
+    script:
+      - >-
+        ${vars.dev} export ${vars.release}/teacher ${vars.release}/large --data data
+        --adapter ${vars.release}/large.safetensors
+    deps: ["${vars.release}/teacher", data, runs/source.sha256]
+    outputs: ["${vars.release}/large", "${vars.release}/large.safetensors"]
 
   - name: label
-    help: Have the teachers label the transfer texts
+    help: Have the large model label the training texts and further ones
     script:
       - >-
-        ${vars.dev} label ${vars.release}/transfer --teacher ${vars.release}/teacher-en
-        --teacher ${vars.release}/teacher-multi --data data
-    deps:
-      - ${vars.release}/teacher-en
-      - ${vars.release}/teacher-multi
-      - data
-      - runs/source.sha256
+        ${vars.dev} label ${vars.release}/transfer --teacher ${vars.release}/large
+        --student bundled --data data --further ${vars.further_texts}
+    deps: ["${vars.release}/large", data, runs/source.sha256]
     outputs: ["${vars.release}/transfer"]
 
   - name: distil
-    help: Train the student on the teachers' labels
+    help: Train the bundled model further, on the labels and the large model's opinions
     script:
       - >-
         ${vars.dev} distil ${vars.release}/transfer ${vars.release}/student --data data
-        --patterns assets/patterns --start ${vars.student_base} --steps ${vars.student_steps}
+        --patterns assets/patterns --start bundled --steps ${vars.student_steps}
+        --learning-rate 1.5e-4 --embedding-rate 4e-4
     deps: ["${vars.release}/transfer", data, assets/patterns, runs/source.sha256]
     outputs: ["${vars.release}/student"]
 

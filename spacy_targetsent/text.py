@@ -23,14 +23,16 @@ _IRREGULAR = re.compile(
 )
 _URL_WORD = " http"
 
-_INLINE_TAGS = "a|b|code|em|font|i|img|small|span|strong|sub|sup|u"
-_BLOCK_TAGS = "blockquote|body|br|div|h[1-6]|hr|html|li|ol|p|pre|table|td|th|tr|ul"
-_ATTRIBUTES = r"(?:\s[\w:-]{1,40}=[^<>]{0,2000})?\s?/?"
-# The last are R's spelling of characters that it could not write.
-_MARKUP = re.compile(
-    rf"(?P<line>\\[nr]|(?i:</?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>))"
-    rf"|\\t|(?i:</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>)|<U\+[0-9A-F]{{4,8}}>|<[89a-f][0-9a-f]>"
+_BREAKS = "p|br|div|li|ul|ol|blockquote|h[1-6]|hr|pre|table|tr|td|th|figure|figcaption"
+_INLINE = "a|span|b|i|u|s|em|strong|font|code|del|ins|sup|sub|small|mark|img"
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>"""
+# An HTML tag, or a line break that is spelled out. The group `breaks` ends a line.
+MARKUP = (
+    rf"(?P<breaks>(?i:</?(?:{_BREAKS})){_ATTRIBUTES}|(?:\\r)?\\n)"
+    rf"|(?i:</?(?:{_INLINE})){_ATTRIBUTES}"
 )
+# R spells the characters that it cannot write like tags.
+_MARKUP = re.compile(rf"{MARKUP}|<U\+[0-9A-F]{{4,8}}>|<[89a-f][0-9a-f]>")
 
 _PLAIN_FORMS = str.maketrans(
     {
@@ -80,7 +82,7 @@ def blank_markup(text: str) -> str:
     """White space in place of HTML tags and of line breaks spelled `\\n`. No offset moves."""
     if "<" not in text and "\\" not in text:
         return text
-    return _MARKUP.sub(lambda match: ("\n" if match["line"] else "").rjust(len(match[0])), text)
+    return _MARKUP.sub(lambda match: ("\n" if match["breaks"] else "").rjust(len(match[0])), text)
 
 
 def word_bounds(text: str) -> Indices:

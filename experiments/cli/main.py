@@ -12,6 +12,7 @@ from .measure_model import benchmark, faithfulness
 from .measure_report import report_quality
 from .measure_speed import timings
 from .measure_training import airline, mitchell, tagger_speed
+from .usual_forms import usual_forms
 from .word_tables import word_tables
 from .workflow import PROGRAM, fingerprint, hardware, publish, record, reference, spacy_scores
 
@@ -32,6 +33,7 @@ for command in (
     faithfulness,
     adapt_results,
     word_tables,
+    usual_forms,
     mitchell,
     tagger_speed,
     airline,

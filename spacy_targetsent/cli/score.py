@@ -50,7 +50,9 @@ def _reviews_table(data: Path, split: Split, model: str | None) -> str:
     for source, reviews in unseen_reviews(data, split).items():
         if reviews:
             shares = subject_agreement(reviews, model)
-            rows.append([source, len(reviews), *(percent(shares[x]) for x in ("all", NEGATIVE, POSITIVE))])
+            rows.append(
+                [source, len(reviews), *(percent(shares[x]) for x in ("all", NEGATIVE, POSITIVE))]
+            )
     return aligned_table(["Reviews", "Texts", "Agreement", "1 or 2 stars", "4 or 5 stars"], rows)
 
 

@@ -89,7 +89,9 @@ def unseen_reviews(data: Path, split: str) -> dict[str, list[Review]]:
     unseen = {}
     for source, reviews in read_reviews(data, split).items():
         parts = [post.text for post in posts if post.source == source]
-        spaced = ((review, " ".join(review.text.split())) for review in reviews if review.stars != 3)
+        spaced = (
+            (review, " ".join(review.text.split())) for review in reviews if review.stars != 3
+        )
         unseen[source] = [x for x, text in spaced if not any(part in text for part in parts)]
     return unseen
 

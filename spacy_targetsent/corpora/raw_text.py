@@ -2,9 +2,7 @@
 
 import csv
 import gzip
-import io
 import json
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,19 +15,12 @@ _FILES = {
     ),
     "es": ("tweets-emo50k/*.json.gz", "tweets-news/*.json.gz"),
 }
-# These were lower-cased, scraped or badly encoded.
-_UNTIDY_ENGLISH = (
-    "unlabelled-food-nike-2023/*.csv",
-    "unlabelled-iphone-2023/*.csv",
-    "unlabelled-smart-speakers/*.csv",
-    "kaggle-entity/*.zip",
-)
 
 
-def read_raw_texts(data: Path, lang: str, *, untidy: bool = False) -> list[str]:
-    """Each different text once. Without `untidy`, only texts as their authors wrote them."""
+def read_raw_texts(data: Path, lang: str) -> list[str]:
+    """Each different text once, as its author wrote it."""
     texts: dict[str, None] = {}
-    for pattern in _FILES[lang] + (_UNTIDY_ENGLISH if untidy and lang == "en" else ()):
+    for pattern in _FILES[lang]:
         paths = sorted(data.glob(pattern))
         if not paths:
             raise FileNotFoundError(f"{data} holds no {pattern}: fetch the public data first.")
@@ -43,10 +34,6 @@ def _read(path: Path) -> Iterator[str]:
             # One set masks its mentions and its emoji.
             for record in map(json.loads, lines):
                 yield record["text"].replace("_usr", "@user").replace("_emo", "")
-    elif path.suffix == ".zip":
-        table = zipfile.Path(path, path.stem).read_text(encoding="utf-8")
-        # The first row with an id is the tweet, and the others are machine paraphrases.
-        yield from {row[0]: row[3] for row in reversed([*csv.reader(io.StringIO(table))])}.values()
     else:
         with path.open(encoding="utf-8", errors="ignore", newline="") as file:
             if path.suffix == ".csv":

@@ -42,7 +42,9 @@ def make_pipeline(lang: str, **settings: Any) -> Language:
 
 
 def predict_gold_spans(corpus: Sequence[LabelledText], lang: str, model: str | None) -> Outcome:
-    nlp = make_pipeline(lang, model=model, find_entities=False, spans_key=GOLD_KEY, any_language=True)
+    nlp = make_pipeline(
+        lang, model=model, find_entities=False, spans_key=GOLD_KEY, any_language=True
+    )
     gold: list[str] = []
     rows = []
     for doc in nlp.pipe(make_gold_doc(nlp, labelled) for labelled in corpus):

@@ -50,7 +50,8 @@ class SentimentModel:
         # The calibrated sentiment head, as `hidden @ sentiment_weight.T + sentiment_bias`.
         self.sentiment_weight = heads["sentiment.weight"] / temperature
         self.sentiment_bias = (heads["sentiment.bias"] + class_biases) / temperature
-        self._language_biases = {
+        # What a language adds to that bias.
+        self.language_biases = {
             lang: np.float32(biases) / temperature
             for lang, biases in meta.get("language_biases", {}).items()
         }
@@ -84,9 +85,9 @@ class SentimentModel:
         results = self._run(texts, lambda hidden: hidden @ self._weight + self._bias, threads)
         for text, (pieces, outputs) in zip(texts, results, strict=True):
             logits = {name: outputs[:, columns] for name, columns in self._columns.items()}
-            if self._language_biases:
+            if self.language_biases:
                 own = self._language_of(text) or lang or ""
-                logits["sentiment"] += self._language_biases.get(own, 0)
+                logits["sentiment"] += self.language_biases.get(own, 0)
             yield Reading(self._shown(text), pieces, logits, self._owner_distances)
 
     def _language_of(self, text: str) -> str | None:

@@ -23,8 +23,10 @@ class Head(NamedTuple):
     bias: np.ndarray
 
     @classmethod
-    def of(cls, model: SentimentModel) -> "Head":
-        return cls(model.sentiment_weight, model.sentiment_bias)
+    def of(cls, model: SentimentModel, lang: str = "") -> "Head":
+        return cls(
+            model.sentiment_weight, model.sentiment_bias + model.language_biases.get(lang, 0)
+        )
 
     def logits(self, vectors: np.ndarray) -> np.ndarray:
         return vectors @ self.weight.T + self.bias

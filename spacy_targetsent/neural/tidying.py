@@ -96,4 +96,6 @@ def _usual_form(word: str) -> str:
 
 @cache
 def _usual_forms() -> dict[str, str]:
-    return {form.lower(): form for form in gzip.decompress(USUAL_FORMS.read_bytes()).decode().split()}
+    return {
+        form.lower(): form for form in gzip.decompress(USUAL_FORMS.read_bytes()).decode().split()
+    }

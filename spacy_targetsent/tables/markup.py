@@ -5,12 +5,10 @@ from bisect import bisect_right
 from operator import attrgetter
 from typing import NamedTuple
 
-_BREAKS = "p|br|div|li|ul|ol|blockquote|h[1-6]|hr|pre|table|tr|td|th|figure|figcaption"
-_INLINE = "a|span|b|i|u|s|em|strong|font|code|del|ins|sup|sub|small|mark|img"
-_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>"""
+from ..text import MARKUP
+
 _MARKUP = re.compile(
-    rf"(?P<breaks>(?i:</?(?:{_BREAKS})){_ATTRIBUTES}|(?:\\r)?\\n)"
-    rf"|(?P<nothing>(?i:</?(?:{_INLINE})){_ATTRIBUTES})"
+    rf"{MARKUP}"
     # Python's mark for bytes, which old scripts wrote around each tweet.
     r"""|^b(?=['"].*['"]$)"""
     # As JSON and R spell a character.

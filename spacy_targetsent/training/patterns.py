@@ -79,7 +79,9 @@ def _fill(
         slots.append((len(text), len(text) + len(words), slot))
         text += words
     spans = tuple(
-        PostSpan(start, end, _TYPES.get(x["kind"], ASPECT), _LABELS[x["label"]], starts.get(x["owner"]))
+        PostSpan(
+            start, end, _TYPES.get(x["kind"], ASPECT), _LABELS[x["label"]], starts.get(x["owner"])
+        )
         for start, end, x in slots
     )
     post = LabelledPost(text + sentence[done:], lang, PATTERN, PATTERN, spans)

@@ -1,7 +1,7 @@
 """The public data as labelled texts to learn from."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,6 @@ import numpy as np
 from ..copies import post_key
 from ..corpora.catalogue import CORPORA, read_split
 from ..corpora.crowdflower import POST_CORPORA, read_posts
-from ..corpora.names import NamedText
 from ..corpora.posts import LabelledPost, read_labelled_posts
 from ..corpora.records import Target
 from ..corpora.reviews import Review, read_reviews
@@ -59,11 +58,7 @@ def labelled_rows(data: Path) -> list[TransferText]:
     rows += [review_row(x) for reviews in read_reviews(data, "train").values() for x in reviews]
     for name, corpus in read_split(data, "train").items():
         types = _MITCHELL_TYPES if name.startswith("mitchell") else ()
-        for text, targets in corpus:
-            names = [(*target.mentions[0], target.entity_type) for target in targets if types]
-            rows.append(
-                corpus_row(NamedText(text, names, types), CORPORA[name].lang, name, targets)
-            )
+        rows += [corpus_row(text, CORPORA[name].lang, name, x, types) for text, x in corpus]
     return rows
 
 
@@ -87,38 +82,38 @@ def unlabelled_row(text: str, lang: str) -> TransferText:
 
 
 def corpus_row(
-    named: NamedText, lang: str, source: str, targets: Iterable[Target] = ()
+    text: str, lang: str, source: str, targets: Sequence[Target] = (), types: Sequence[str] = ()
 ) -> TransferText:
-    """Each word gets every tag that the corpus leaves possible."""
-    words = labelled_words(named.text)
+    """If the targets are all the names of some `types`, each word gets the tags left possible."""
+    words = labelled_words(text)
     tags = np.zeros((len(words), len(ENTITY_TAGS)), np.uint8)
-    if named.types:
-        tags[:] = [255 * (tag[2:] not in named.types) for tag in ENTITY_TAGS]
-    # Corpora disagree on whether handles and hashtags are names.
-    for number, start in enumerate(words[:, 0]):
-        if named.text[start] in SIGILS:
-            tags[number : number + 2] = 0
-    for start, end, entity_type in named.names:
-        within = words_within(words, start, end)
-        tags[within] = name_tags(entity_type, len(words[within]))
+    if types:
+        tags[:] = [255 * (tag[2:] not in types) for tag in ENTITY_TAGS]
+        # Corpora disagree on whether handles and hashtags are names.
+        for number, start in enumerate(words[:, 0]):
+            if text[start] in SIGILS:
+                tags[number : number + 2] = 0
+        for target in targets:
+            within = words_within(words, *target.mentions[0])
+            tags[within] = name_tags(target.entity_type, len(words[within]))
     gold = gold_spans(targets)
     sentiment = np.zeros((len(words), len(SENTIMENTS)), np.uint8)
     for start, end, label in gold:
         sentiment[words_within(words, start, end)] = sure_sentiment(label)
-    return TransferText(named.text, lang, source, sentiment.tobytes(), tags.tobytes(), gold=gold)
+    return TransferText(text, lang, source, sentiment.tobytes(), tags.tobytes(), gold=gold)
 
 
 def review_row(review: Review) -> TransferText:
     """A long review's opening stands for it."""
     opening = _REVIEW_OPENING.match(review.text)
-    named = NamedText(opening[0] if opening else review.text, [], ())
-    return corpus_row(named, review.lang, RATED)._replace(subject=bytes(_STARS[review.stars]))
+    row = corpus_row(opening[0] if opening else review.text, review.lang, RATED)
+    return row._replace(subject=bytes(_STARS[review.stars]))
 
 
 def post_row(post: LabelledPost) -> TransferText:
     names = [(span.start, span.end, span.type or "") for span in post.spans if span.type != ASPECT]
     targets = [Target(((span.start, span.end),), span.sentiment) for span in post.spans]
-    row = corpus_row(NamedText(post.text, [], ()), post.lang, POSTS, targets)
+    row = corpus_row(post.text, post.lang, POSTS, targets)
     words = labelled_words(post.text)
     tags = np.zeros((len(words), len(ENTITY_TAGS)), np.uint8)
     aspects = np.zeros((len(words), len(ASPECT_TAGS)), np.uint8)

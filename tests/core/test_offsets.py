@@ -9,9 +9,10 @@ from tokenizers import Tokenizer
 
 from spacy_targetsent.neural.pieces import cut_into_pieces
 from spacy_targetsent.neural.storage import BUNDLED_FOLDER
+from spacy_targetsent.neural.tidying import close_lines, tidy
 from spacy_targetsent.neural.windows import MAX_PIECES, cut_into_windows
 from spacy_targetsent.spans import spans_at
-from spacy_targetsent.text import normalise
+from spacy_targetsent.text import blank_markup, normalise
 
 TOKENIZER = Tokenizer.from_file(str(BUNDLED_FOLDER / "tokenizer.json"))
 BLANK = spacy.blank("en")
@@ -28,6 +29,10 @@ AWKWARD = [
     "▁",
     "漢",
     ".@",
+    "SO BAD",
+    "İß",
+    "!!!!!!",
+    "<br>",
 ]
 texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=4), max_size=20).map("".join)
 
@@ -43,6 +48,29 @@ texts = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=4), max_size=20).ma
 )
 def test_normalise(text, expected):
     assert normalise(text).text == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("LOVE MY PIXEL, BUT VERIZON IS AWFUL", "Love my Pixel, but Verizon is awful"),
+        ("Love My Iphone. Don'T Buy From Kwiksave", "Love my iPhone. Don't buy from Kwiksave"),
+        ("ODIO A @MOVISTAR, ES PÉSIMO", "Odio a @MOVISTAR, es pésimo"),
+        ("the WORST idea from NASA and NDBX", "the worst idea from NASA and NDBX"),
+        ("Nike Adidas Puma", "Nike Adidas Puma"),
+        ("I saw the New York Stock Exchange today", "I saw the New York Stock Exchange today"),
+        ('Good\\nNike is <a href="x">here</a><br>Adidas', "Good. Nike is here. Adidas"),
+        ("a line\nwrapped here.\nNext", "a line wrapped here. Next"),
+        ("1 < 2 and <Nike> !!!!!!!!!!", "1 < 2 and <Nike> !!!!"),
+    ],
+)
+def test_tidy(text, expected):
+    assert close_lines(normalise(tidy(text))).text.split() == expected.split()
+
+
+@given(texts)
+def test_tidying_moves_no_offset(text):
+    assert len(tidy(text)) == len(text)
 
 
 @given(texts)
@@ -61,7 +89,8 @@ def test_pieces_are_in_order_and_cover_every_ascii_letter(text):
     assert (pieces.word_starts < pieces.word_ends).all()
     assert (pieces.word_ends[:-1] <= pieces.word_starts[1:]).all()
     covered = {i for span in zip(pieces.starts, pieces.ends, strict=True) for i in range(*span)}
-    assert {i for i, char in enumerate(text) if char.isascii() and char.isalpha()} <= covered
+    shown = blank_markup(text)
+    assert {i for i, char in enumerate(shown) if char.isascii() and char.isalpha()} <= covered
 
 
 @given(st.lists(st.integers(1, 300), min_size=1, max_size=8))

@@ -85,13 +85,28 @@ def test_texts_that_share_a_batch_get_the_results_they_get_alone(nlp):
     assert [doc_to_json(doc) for doc in nlp.pipe(texts)] == alone
 
 
-def test_a_model_of_format_1_gives_the_results_of_the_release_that_saved_it():
+EARLIER_RESULTS = {
+    1: (
+        "I love Acme &amp; @Acme’ http://a.b/c",
+        [(7, 11), (18, 23)],
+        [[0.1764, 0.6703, 0.1533], [0.3054, 0.5826, 0.1120], [0.1371, 0.6762, 0.1867]],
+    ),
+    2: (
+        "I LOVE Acme &amp; <b>@Acme</b>’\\nI love Acme",
+        [(7, 11), (21, 26)],
+        [[0.1669, 0.6965, 0.1366], [0.1296, 0.7361, 0.1343], [0.1254, 0.7422, 0.1324]],
+    ),
+}
+
+
+@pytest.mark.parametrize("version", EARLIER_RESULTS)
+def test_a_model_of_an_earlier_format_gives_the_results_of_the_release_that_saved_it(version):
+    text, offsets, expected = EARLIER_RESULTS[version]
     nlp = spacy.blank("en")
-    folder = Path(__file__).with_name("model-format-1")
+    folder = Path(__file__).with_name(f"model-format-{version}")
     component = nlp.add_pipe("target_sentiment").from_disk(folder)
-    docs = [nlp.make_doc("I love Acme &amp; @Acme’ http://a.b/c"), nlp.make_doc("I love Acme")]
-    found = component.predict_spans(docs, [[(7, 11), (18, 23)], [(7, 11)]])
-    expected = [[0.1764, 0.6703, 0.1533], [0.3054, 0.5826, 0.1120], [0.1371, 0.6762, 0.1867]]
+    docs = [nlp.make_doc(text), nlp.make_doc("I love Acme")]
+    found = component.predict_spans(docs, [offsets, [(7, 11)]])
     assert np.allclose(np.concatenate(found), expected, atol=0.002)
 
 

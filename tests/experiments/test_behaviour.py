@@ -9,6 +9,7 @@ from experiments.behaviour import (
     Sentence,
     SlotResult,
     fill,
+    found_rightly,
     label_slots,
     read_names,
     read_sentences,
@@ -111,3 +112,10 @@ def test_a_faulty_file_is_refused(tmp_path, content, message):
     (tmp_path / "dev.tsv").write_text(content)
     with pytest.raises(ValueError, match=message):
         read_sentences(tmp_path / "dev.tsv", {"few": ["Ana", "Bo"]})
+
+
+def test_the_shipped_weights_stay_above_a_floor_in_any_letter_case(folder, names):
+    sentences = read_sentences(folder / "dev.tsv", names)[::2]
+    for case, floor in ((str, 0.87), (str.upper, 0.83)):
+        right = found_rightly(sentences, names, None, case)
+        assert sum(right) / len(right) >= floor

@@ -17,7 +17,7 @@ from weasel.util import load_project_config
 from experiments.cli.main import app as experiments
 from experiments.pages import block_names
 from experiments.provenance import SOURCES, fingerprint
-from spacy_targetsent.cli.main import dev
+from spacy_targetsent.cli.main import app, dev
 
 DEV = ["python", "-m", "spacy_targetsent", "dev"]
 EXPERIMENTS = ["python", "-m", "experiments"]
@@ -42,13 +42,15 @@ def scripts(steps):
     return [shlex.split(line) for step in steps for line in step["script"]]
 
 
-def parse(app, name, *arguments):
+def parse(commands, name, *arguments):
     """The values of a command's parameters."""
-    return typer.main.get_command(app).commands[name].make_context(name, list(arguments)).params
+    return (
+        typer.main.get_command(commands).commands[name].make_context(name, list(arguments)).params
+    )
 
 
 def test_every_step_is_in_a_workflow(project, workflows):
-    assert list(workflows) == ["all", "full", "release"]
+    assert list(workflows) == ["all", "full", "large", "release"]
     used = {step["name"] for steps in workflows.values() for step in steps}
     assert sorted(used) == sorted(step["name"] for step in project["commands"])
 
@@ -56,7 +58,7 @@ def test_every_step_is_in_a_workflow(project, workflows):
 def test_every_command_parses(project, root, tmp_path, monkeypatch):
     # Parsing checks that inputs exist.
     monkeypatch.chdir(tmp_path)
-    inputs = ["docs", "runs/package", "runs/tables/all", "runs/tables/full"]
+    inputs = ["docs", "runs/package", "runs/tables/all", "runs/tables/full", "runs/tables/large"]
     inputs += ["runs/corpus/mitchell-en/test.spacy"]
     for path in map(Path, inputs + [p for s in project["commands"] for p in s.get("deps", [])]):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -64,6 +66,8 @@ def test_every_command_parses(project, root, tmp_path, monkeypatch):
     for words in scripts(project["commands"]):
         if words[:4] == DEV:
             parse(dev, *words[4:])
+        elif words[:3] == DEV[:3]:
+            parse(app, *words[3:])
         elif words[:3] == EXPERIMENTS:
             values = parse(experiments, *words[3:])
             if words[3] == "record":
@@ -92,7 +96,7 @@ def test_a_step_depends_only_on_the_clone_and_on_earlier_steps(workflows, root):
 
 def test_each_block_of_the_docs_is_written_by_one_step(workflows, root):
     written = Counter()
-    for name in ("all", "full"):
+    for name in ("all", "full", "large"):
         *steps, last = workflows[name]
         assert scripts([last]) == [[*EXPERIMENTS, "publish", f"runs/tables/{name}", "docs"]]
         for step in steps:

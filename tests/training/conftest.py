@@ -1,15 +1,26 @@
 import gzip
 import json
-import zipfile
-from itertools import count
+from itertools import count, product
 
 import pytest
 import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
+from spacy_targetsent.corpora.catalogue import CORPORA
+from spacy_targetsent.corpora.posts import POSTS_FOLDER
+from spacy_targetsent.corpora.recovery import SPLITS, write_records
+
 VERBS = {"hate": "negative", "saw": "neutral", "love": "positive"}
-WORDS = [*VERBS, "Acme", "Zeta", "I", "unused"]
+WORDS = [*VERBS, "Acme", "Zeta", "I", "unused", "screen"]
+REVIEWS = {
+    "appstore-neobanks": "Comment,Rating\n",
+    "trustpilot-insurers": "text,rating\n",
+    "trustpilot-es": "Contenido,Calificación\n",
+    "trustpilot-travel": "text,label\n",
+    "amazon-alexa": "verified_reviews\trating\n",
+    "claro-app": "",
+}
 TINY = {"hidden_size": 64, "num_hidden_layers": 2, "intermediate_size": 128}
 
 
@@ -29,7 +40,7 @@ def base(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def roberta(tmp_path_factory):
-    """A tiny RoBERTa with a byte-level vocabulary, like the English teacher's base."""
+    """A tiny RoBERTa with a byte-level vocabulary, like RoBERTa-base."""
     folder = tmp_path_factory.mktemp("roberta")
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=True)
@@ -55,19 +66,38 @@ def toy_data(tmp_path_factory, root):
     numbers = count()
     for line in (root / "assets" / "data.jsonl").read_text("utf-8").splitlines():
         path = folder / json.loads(line)["file"]
-        path.parent.mkdir(exist_ok=True)
-        posts = [(verb, name, next(numbers)) for name in ("Acme", "Zeta") for verb in VERBS]
-        content = _header(path) + "".join(_row(path, *post) + "\n" for post in posts)
-        if path.suffix == ".zip":
-            with zipfile.ZipFile(path, "w") as archive:
-                archive.writestr(path.stem, content)
-        else:
-            path.write_bytes((gzip.compress if path.suffix == ".gz" else bytes)(content.encode()))
+        if path.parent.name in (*CORPORA, *REVIEWS, "newsmtsc", "semeval14", "crowdflower-gop"):
+            path.parent.mkdir(exist_ok=True)
+            posts = [(verb, name, next(numbers)) for name in ("Acme", "Zeta") for verb in VERBS]
+            content = _header(path) + "".join(_row(path, *post) + "\n" for post in posts)
+            path.write_text(
+                f"[{','.join(content.splitlines())}]" if "claro" in line else content, "utf-8"
+            )
+    (folder / "forum").mkdir()
+    comments = (f"I {verb} Zeta and that is what I have to say {n}" for verb in VERBS for n in "ab")
+    (folder / "forum" / "posts.txt.gz").write_bytes(gzip.compress("\n".join(comments).encode()))
+    for split in SPLITS:
+        posts = [
+            _post(verb, name, lang, next(numbers), aspect)
+            for verb, name, lang, aspect in product(VERBS, ("Acme", "Zeta"), ("en", "es"), (0, 1))
+        ]
+        write_records(posts, folder / POSTS_FOLDER, split)
     return folder
+
+
+def _post(verb, name, lang, number, has_aspect):
+    start, label = len(verb) + 3, VERBS[verb]
+    spans = [{"start": start, "end": start + 4, "type": "ORG", "sentiment": label}]
+    if has_aspect and label != "neutral":
+        aspect = {"start": start + 5, "end": start + 11, "type": "ASPECT", "of": start}
+        spans.append({**aspect, "sentiment": label})
+    text = f"I {verb} {name} {'screen ' * (len(spans) - 1)}{number}"
+    return {"text": text, "lang": lang, "kind": "social", "source": "forum", "spans": spans}
 
 
 def _header(path):
     headers = {
+        **REVIEWS,
         "crowdflower-airline": "text,airline,airline_sentiment,name\n",
         "crowdflower-brands": "text,about,label\n",
         "crowdflower-gop": "text,candidate,sentiment,name\n",
@@ -81,14 +111,17 @@ def _row(path, verb, name, number):
     corpus, label, index = path.parent.name, VERBS[verb], list(VERBS).index(verb)
     text, start = f"I {verb} {name} {number}", len(verb) + 3
     template = text.replace(name, "$T$")
-    if corpus.startswith(("mitchell", "btc", "wnut")):
-        tags = ["B-ORGANIZATION", *"_" * 7, f"B-{label}"] if "mitchell" in corpus else ["B-ORG"]
+    if corpus == "claro-app":
+        return json.dumps({"Comentarios": text, "Estrellas": f"{2 * index + 1} estrellas"})
+    if corpus in REVIEWS:
+        stars = 2 * index + (corpus != "trustpilot-travel")
+        return ("\t" if path.suffix == ".tsv" else ",").join([text, str(stars)])
+    if corpus.startswith("mitchell"):
+        tags = ["B-ORGANIZATION", *"_" * 7, f"B-{label}"]
         rows = [[word, *(tags if word == name else "O" * len(tags))] for word in text.split()]
         return "".join("\t".join(row) + "\n" for row in rows)
     if path.suffix in (".raw", ".seg", ".dat"):
         return f"{template}\n{name}\n{index - 1}"
-    if path.suffix == ".gz":
-        return json.dumps({"text": text})
     news_target = {"from": start, "to": start + 4, "polarity": 2 * index + 2}
     election = {"targets": [name], "spans": [[start, start + 4]], "target_sentiments": [label]}
     emotion = ["Negative emotion", "No emotion toward brand or product", "Positive emotion"][index]
@@ -98,7 +131,6 @@ def _row(path, verb, name, number):
         "newsmtsc": json.dumps({"sentence_normalized": text, "targets": [news_target]}),
         "uk-election": json.dumps({"tokenized_text": text.split(), **election}),
         "sentfin": f"{text},{{'{name}': '{label}'}}",
-        "kaggle-entity": f"{number},{name},{label},{text}",
         "crowdflower-airline": f"I {verb} @united {number},United,{label},ana",
         "crowdflower-brands": f"I {verb} Apple {number},Apple,{emotion}",
         "crowdflower-gop": f"{text},,{label},ana",

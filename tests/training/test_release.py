@@ -1,18 +1,15 @@
 """From public files to a model at toy size: teach, label, distil, export and score."""
 
+import json
+
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given
-from hypothesis import strategies as st
 
 from spacy_targetsent.cli.main import main
 from spacy_targetsent.corpora.catalogue import read_split
-from spacy_targetsent.corpora.names import NamedText, _tweet
-from spacy_targetsent.corpora.records import Target
-from spacy_targetsent.labels import ENTITY_TAGS
-from spacy_targetsent.training.augmentation import Renamer, gold_names, join, lower_case
-from spacy_targetsent.training.sources import labelled_row
+from spacy_targetsent.corpora.posts import read_labelled_posts
+from spacy_targetsent.training import large
 from spacy_targetsent.training.transfer import labelled_words, read_transfer
 
 QUICK = ["--learning-rate", 3e-3, "--batch-pieces", 200]
@@ -35,23 +32,35 @@ def opinions(model):
 @pytest.fixture(scope="module")
 def runs(base, roberta, toy_data, tmp_path_factory):
     folder, data = tmp_path_factory.mktemp("runs"), ["--data", toy_data]
-    dev("teach", folder / "en", *data, "--start", roberta, "--lang", "en", "--epochs", 12, *QUICK)
-    dev("teach", folder / "multi", *data, "--start", base, "--epochs", 12, *QUICK)
-    teachers = ["--teacher", folder / "en", "--teacher", folder / "multi"]
-    dev("label", folder / "transfer", *teachers, *data)
+    dev("teach", folder / "en", *data, "--start", roberta, "--lang", "en", "--epochs", 16, *QUICK)
+    dev("teach", folder / "multi", *data, "--start", base, "--adapter", "--epochs", 24, *QUICK)
+    dev("export", folder / "multi", folder / "large", *data, "--adapter", folder / "adapter")
+    teachers = ["--teacher", folder / "en", "--teacher", folder / "large"]
+    dev("label", folder / "transfer", *teachers, "--student", "bundled", *data)
     return folder
 
 
 def test_the_student_learns_from_the_teachers(runs, base, toy_data, targetsent):
     data = ["--data", toy_data]
     dev(
-        "distil", runs / "transfer", runs / "student", "--start", base, "--steps", 90, *data, *QUICK
+        "distil",
+        runs / "transfer",
+        runs / "student",
+        "--start",
+        base,
+        "--steps",
+        160,
+        *data,
+        *QUICK,
     )
     dev("export", runs / "student", runs / "model", *data)
     assert opinions(runs / "model") == LEARNED
     status, table, _ = targetsent("dev", "score", toy_data, "--test", "--model", runs / "model")
     assert status == 0
     assert "100.0" in next(line for line in table.splitlines() if "dong2014" in line)
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()]
+    assert ["en", "12", "100.0", "100.0", "100.0", "0.0", "0.0", "+0.0"] in rows
+    assert ["amazon-alexa", "4", "100.0", "100.0", "100.0"] in rows
 
 
 def test_an_exported_teacher_is_a_model(runs):
@@ -59,11 +68,44 @@ def test_an_exported_teacher_is_a_model(runs):
     assert opinions(runs / "teacher-model") == LEARNED
 
 
-def test_the_transfer_texts_hold_no_test_text(runs, toy_data):
+def test_get_model_builds_the_exported_model_from_its_adapter(
+    runs, targetsent, write_csv, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(large, "LARGE_ADAPTER", runs / "adapter")
+    assert targetsent("get-model", "large", "--output", tmp_path / "model")[0] == 0
+    assert opinions(tmp_path / "model") == opinions(runs / "large") == LEARNED
+    assert (tmp_path / "model/meta.json").read_text() == (runs / "large/meta.json").read_text()
+
+    posts = write_csv(tmp_path / "posts.csv", [["text"], ["I hate Zeta 12"]])
+    output = tmp_path / "results.jsonl"
+    assert targetsent("analyze", posts, "--model", tmp_path / "model", "--output", output)[0] == 0
+    assert json.loads(output.read_text())["sentiment"] == "negative"
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"), [("hash", "SHA-256"), ("network", "Cannot download")]
+)
+def test_a_failed_get_model_leaves_nothing(
+    runs, roberta, targetsent, monkeypatch, tmp_path, fault, message
+):
+    def fail(*arguments):
+        raise ConnectionError("No route")
+
+    monkeypatch.setattr("spacy_targetsent.training.pretrained.hf_hub_download", fail)
+    if fault == "hash":
+        monkeypatch.setattr(large, "LARGE_ADAPTER", runs / "adapter")
+    base = ["--base", roberta] if fault == "hash" else []
+    status, _, error = targetsent("get-model", "large", "--output", tmp_path / "model", *base)
+    assert (status, message in error, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_the_transfer_texts_hold_further_texts_and_no_test_text(runs, toy_data):
     rows = read_transfer(runs / "transfer")
-    test_texts = {text for corpus in read_split(toy_data, "test").values() for text, _ in corpus}
-    assert not test_texts & {row.text for row in rows}
-    assert {row.source for row in rows} == {"train", "unlabelled", "renamed", "joined"}
+    texts = {row.text for row in rows}
+    assert not texts & {x.text for corpus in read_split(toy_data, "test").values() for x in corpus}
+    assert not texts & {post.text for post in read_labelled_posts(toy_data, "test")}
+    assert "I love Zeta and that is what I have to say a" in texts
+    assert {"posts", "dong2014"} <= {row.source for row in rows}
     assert {row.lang for row in rows} == {"en", "es"}
 
 
@@ -73,7 +115,7 @@ def test_users_texts_are_labelled_to_their_last_word(runs, write_csv, targetsent
     own = ["--teacher", runs / "en", "--texts", posts]
     status, summary, _ = targetsent("dev", "label", tmp_path / "transfer", *own)
     assert (status, "Left out 1 row" in summary) == (0, True)
-    rows = [row for row in read_transfer(tmp_path / "transfer") if row.source == "unlabelled"]
+    rows = read_transfer(tmp_path / "transfer")
     assert {row.text for row in rows} == set(texts[:2])
     for row in rows:
         assert len(row.word_tags()) == len(labelled_words(row.text))
@@ -82,35 +124,3 @@ def test_users_texts_are_labelled_to_their_last_word(runs, write_csv, targetsent
     status, _, error = targetsent("dev", "label", tmp_path / "other", *own, "--lang", "es")
     assert (status, "No teacher reads es" in error) == (1, True)
     assert not (tmp_path / "other").exists()
-
-
-def test_a_corpus_leaves_open_the_tags_that_it_did_not_look_for():
-    named = _tweet(["@\tB-PER", "bo\tB-PER", "runs\tO", "#\tO", "x\tO"], ("PERSON", "ORG", "LOC"))
-    assert named.text == "@bo runs #x"
-    tags = labelled_row(named, "en", "names").word_tags()
-    assert [[ENTITY_TAGS[i] for i in row.nonzero()[0]] for row in tags] == [
-        ["B-PERSON"],
-        ["I-PERSON"],
-        ["O", "B-PRODUCT", "I-PRODUCT"],
-        *[list(ENTITY_TAGS)] * 2,
-    ]
-
-
-NAMES = ["Acme", "Zeta Corp", "İnci-Su", "AT&T"]
-PARTS = st.lists(st.sampled_from([*NAMES, "the", "!", "it's", "😀"]), min_size=1, max_size=6)
-
-
-def row_of(parts):
-    starts = np.cumsum([0] + [len(part) + 1 for part in parts]).tolist()
-    spans = [(i, i + len(part)) for i, part in zip(starts, parts, strict=False) if part in NAMES]
-    targets = [Target((span,), "positive") for span in spans]
-    return labelled_row(NamedText(" ".join(parts), [], ()), "en", "toy", targets)
-
-
-@given(PARTS, PARTS, st.randoms(use_true_random=False))
-def test_varied_texts_keep_their_labels_in_place(first, second, chance):
-    rename = Renamer([row_of(NAMES)], gold_names)
-    row = lower_case(join(rename(row_of(first), chance), row_of(second)))
-    assert len(row.word_tags()) == len(row.word_sentiment()) == len(labelled_words(row.text))
-    assert len(row.gold) == sum(part in NAMES for part in first + second)
-    assert {row.text[a:b] for a, b, _ in row.gold} <= {"acme", "zeta corp", "inci-su", "at&t"}
