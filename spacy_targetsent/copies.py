@@ -15,7 +15,8 @@ def post_key(text: str) -> str:
 
     Emoji count, since they may be all that a post says.
     """
-    return _NOT_WORD.sub(_if_picture, _NOT_CONTENT.sub("", text.casefold()))
+    kept = "" if text.isascii() else _if_picture
+    return _NOT_WORD.sub(kept, _NOT_CONTENT.sub("", text.casefold()))
 
 
 def _if_picture(match: re.Match[str]) -> str:

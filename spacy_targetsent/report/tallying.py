@@ -140,13 +140,18 @@ class TargetTally:
 
     def _choose_examples(self, sample: Sequence[TermsOfPost], index: ThemeIndex) -> None:
         sides: defaultdict[tuple[int, str], dict[TermsOfPost, Membership]] = defaultdict(dict)
-        for post in sample:
-            for membership in index.memberships(post):
+        # A post about one thing shows its theme best.
+        read = [(post, index.memberships(post)) for post in sample]
+        focused = {post for post, memberships in read if len(memberships) == 1}
+        for post, memberships in read:
+            for membership in memberships:
                 sides[membership.theme, membership.sentiment][post] = membership
         for theme in self.themes:
             for pole, side in theme.sides.items():
                 posts = sides[theme.number, pole]
-                typical = typical_posts(list(posts), _N_EXAMPLES[self.is_main])
+                typical = typical_posts(
+                    [p for p in posts if p in focused] or list(posts), _N_EXAMPLES[self.is_main]
+                )
                 side.examples = [TypicalPost(post.opinion, posts[post]) for post in typical]
                 self._showcase.insist_on(self.name, [post.opinion.post for post in typical])
 

@@ -147,6 +147,7 @@ def test_a_gap_within_chance_makes_no_winner(report):
     assert "Best of" not in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "per"),
     [("a.csv", "mention"), ("a.jsonl", "target"), ("a.parquet", "mention"), ("a.xlsx", "target")],
