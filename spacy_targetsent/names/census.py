@@ -116,10 +116,6 @@ class FileTargets:
         entries = self.entries(name)
         return max((BRAND, PERSON, PLACE), key=lambda k: sum(e.kinds.get(k, 0) for e in entries))
 
-    def is_given(self, name: str) -> bool:
-        """Whether the user named this target."""
-        return name in self._given
-
     def commonest(self, limit: int) -> list[tuple[str, int]]:
         """The frequent targets with their numbers of posts, the commonest first."""
         sizes = {name: sum(e.weight for e in entries) for name, entries in self._members.items()}

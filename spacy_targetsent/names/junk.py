@@ -10,6 +10,7 @@ _JUNK = re.compile(
     # A handle is a whole name, so anything more is a run of handles or of words.
     rf"|{_HANDLE}\W*\s\W*\w|\w\W*\s\W*{_HANDLE}"
 )
+_CHECKED_CHARACTERS = 200
 _ONE_HANDLE = re.compile(_HANDLE)
 _REPOST = re.compile(r"\bRT:? (@\w+)")
 
@@ -20,7 +21,7 @@ def is_junk(name: str) -> bool:
         return name == "RT"
     if _ONE_HANDLE.fullmatch(name):
         return False
-    return not any(map(str.isalnum, name)) or bool(_JUNK.search(name))
+    return not any(map(str.isalnum, name)) or bool(_JUNK.search(name[:_CHECKED_CHARACTERS]))
 
 
 def reposted_accounts(text: str) -> set[int]:

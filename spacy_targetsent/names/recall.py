@@ -54,8 +54,8 @@ class FrequentNames:
         candidates: dict[str, FrequentName] = {}
         spellings = {}
         for target, size in targets.commonest(_MAX_NAMES):
-            if size < least or targets.is_given(target):
-                continue
+            if size < least:
+                break
             for entry in targets.entries(target):
                 if entry.weight >= _MIN_POSTS and (spelling := _plain_spelling(entry)):
                     is_family = (
