@@ -43,8 +43,10 @@ def make_target_sentiment(
     threads: int | None,
     scorer: Callable | None,
 ) -> Pipe:
+    from spacy_targetsent.components.long_runs import keep_long_runs_whole
     from spacy_targetsent.components.target_sentiment import TargetSentiment
 
+    keep_long_runs_whole(nlp)
     return TargetSentiment(
         name,
         lang=nlp.lang,

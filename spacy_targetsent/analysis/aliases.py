@@ -1,5 +1,6 @@
 """A user's file of targets and their other names."""
 
+import csv
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -8,8 +9,10 @@ from pathlib import Path
 from ..tables import Format, open_table
 from ..tables.headings import is_name_for
 
-# A quoted name may hold a separator: "Apple, Inc.".
-_NAME = re.compile(r'\s*"([^"]+)"|([^,;\t]+)')
+_QUOTED = re.compile(r'"[^"]*"')
+# What Excel and chat programs put around a table.
+_WRAPPING = re.compile(r"sep=.?|```\w*")
+_MAX_TITLE_ROWS = 5
 _HEADER_WORDS = ("alias", "aliases", "name", "names")
 
 
@@ -25,10 +28,12 @@ def read_aliases(path: Path) -> dict[str, list[str]]:
         elif path.suffix.lower() == ".json":
             rows = _json_rows(path, "\n".join(line for (line,) in rows))
         else:
-            rows = [["".join(groups) for groups in _NAME.findall(line)] for (line,) in rows]
+            rows = [_cells(line) for (line,) in rows if not _WRAPPING.fullmatch(line.strip())]
     rows = [names for row in rows if (names := [name.strip() for name in row if name.strip()])]
-    if rows and _is_header(rows[0]):
-        del rows[0]
+    headers = [number for number, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _is_header(row)]
+    # Only titles, which are single cells, may stand above the header.
+    if headers and all(len(row) == 1 for row in rows[: headers[0]]):
+        del rows[: headers[0] + 1]
     if not rows:
         raise ValueError(f"{path} names no target. Write one a line: Apple, AAPL, @AppleSupport")
     aliases: dict[str, list[str]] = {}
@@ -45,6 +50,13 @@ def format_aliases(aliases: Mapping[str, Iterable[str]]) -> str:
         return f'"{name}"' if re.search("[,;]", name) else name
 
     return "".join(", ".join(map(quoted, (name, *rest))) + "\n" for name, rest in aliases.items())
+
+
+def _cells(line: str) -> list[str]:
+    """Where tabs or semicolons separate the names, a comma is part of one: Apple, Inc."""
+    unquoted = _QUOTED.sub("", line)
+    separator = next((mark for mark in "\t;" if mark in unquoted), ",")
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
 def _is_header(row: list[str]) -> bool:

@@ -35,6 +35,7 @@ def analyze(
     any_language: bool = False,
     targets: Targets = (),
     pipeline: str | Path | None = None,
+    model: str | Path | None = None,
     per: str = "mention",
     threads: int | None = None,
 ) -> Any:
@@ -57,6 +58,7 @@ def analyze(
         targets: Report only these names: a list, or a dict from names to lists of aliases. The
             name `"*"` keeps all other names too.
         pipeline: A saved pipeline's folder, which Spark's workers must all reach.
+        model: A model folder to use in place of the bundled model, which they must reach too.
         per: A row for each `"mention"`, for each text and `"target"`, or for each `"aspect"`.
         threads: Threads for the model. By default all cores, and 1 on Spark.
     """
@@ -74,7 +76,7 @@ def analyze(
     columns = _choose_columns(names, first_rows, text_column, author_column, about_column, about)
     # Spark runs a task on each core already.
     threads = threads or (1 if is_spark else None)
-    settings = PipelineSettings.of(lang, targets, pipeline, threads, any_language)
+    settings = PipelineSettings.of(lang, targets, pipeline, threads, any_language, model)
     run = _analyze_spark if is_spark else _analyze_pandas
     return run(frame, names, columns, settings, Per(per))
 

@@ -29,6 +29,8 @@ class PipelineSettings:
     # Whether names are found by the model even though some are named.
     finds_others: bool = False
     any_language: bool = False
+    # A model folder, in place of the bundled model.
+    model: str | None = None
 
     @classmethod
     def of(
@@ -38,21 +40,25 @@ class PipelineSettings:
         pipeline: str | Path | None = None,
         threads: int | None = None,
         any_language: bool = False,
+        model: str | Path | None = None,
     ) -> "PipelineSettings":
+        if model is not None and pipeline is not None:
+            raise ValueError("Give a model or a pipeline, not both: a pipeline has its own model.")
+
         def listed(names: str | Iterable[str]) -> tuple[str, ...]:
             return (names,) if isinstance(names, str) else tuple(names)
 
         aliases = targets if isinstance(targets, Mapping) else dict.fromkeys(listed(targets), ())
         named = tuple((name, listed(rest)) for name, rest in aliases.items() if name != ALL_OTHERS)
-        folder = None if pipeline is None else str(pipeline)
-        return cls(lang.lower(), named, folder, threads, ALL_OTHERS in aliases, any_language)
+        saved, folder = (None if path is None else str(path) for path in (pipeline, model))
+        return cls(lang.lower(), named, saved, threads, ALL_OTHERS in aliases, any_language, folder)
 
     @property
     def is_named_only(self) -> bool:
         return bool(self.targets) and not self.finds_others
 
     def build(self) -> Language:
-        nlp = self._bundled() if self.pipeline is None else _load(self.pipeline)
+        nlp = self._blank() if self.pipeline is None else _load(self.pipeline)
         scorer = sentiment_component(nlp)
         if self.threads and hasattr(scorer, "threads"):
             scorer.threads = self.threads
@@ -66,15 +72,22 @@ class PipelineSettings:
                 matcher.add(known_as(nlp, name), aliases)
         return nlp
 
-    def _bundled(self) -> Language:
-        if self.lang not in BUNDLED_LANGUAGES:
+    def _blank(self) -> Language:
+        if self.model is None and self.lang not in BUNDLED_LANGUAGES:
             raise ValueError(
                 f"The bundled model reads en and es, not {self.lang!r}. "
-                "For another language, give a pipeline trained for it."
+                "For another language, give a model or a pipeline trained for it."
             )
-        nlp = spacy.blank(self.lang)
+        try:
+            nlp = spacy.blank(self.lang)
+        except ImportError as error:
+            raise ValueError(f"spaCy cannot read the language {self.lang!r}: {error}") from None
         named_only = {"find_entities": False, "spans_key": TARGETS_KEY, "labels": []}
-        nlp.add_pipe("target_sentiment", config=named_only if self.is_named_only else {})
+        config: dict[str, Any] = named_only if self.is_named_only else {}
+        component: Any = nlp.add_pipe("target_sentiment", config={**config, "model": self.model})
+        languages = component.open_model().languages if self.model else [self.lang]
+        if self.lang not in languages and not self.any_language:
+            raise ValueError(f"{self.model} reads {', '.join(languages)}, not {self.lang!r}.")
         return nlp
 
 

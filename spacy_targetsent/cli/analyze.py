@@ -55,6 +55,7 @@ def analyze(
         bool, typer.Option("--any-language", help="Also score texts in other languages.")
     ] = False,
     pipeline: options.Pipeline = None,
+    model: options.Model = None,
     text_column: options.TextColumns = None,
     author_column: options.AuthorColumn = None,
     file_format: options.FileFormat = None,
@@ -79,7 +80,7 @@ def analyze(
     spellings = {name_key(name): name for name in known}
     chosen = [spellings.get(name_key(name), name) for name in target or known]
     named = {name: known.get(name, ()) for name in chosen}
-    settings = PipelineSettings.of(lang, named, pipeline, threads, any_language)
+    settings = PipelineSettings.of(lang, named, pipeline, threads, any_language, model)
     with ExitStack() as cleanup, progress_bar("Analysing") as show:
         reading = partial(
             open_table,

@@ -40,6 +40,9 @@ Lang = Annotated[str, typer.Option(help="The language of the texts: en or es.")]
 Pipeline = Annotated[
     Path | None, typer.Option(help="A saved pipeline, to use in place of the bundled model.")
 ]
+Model = Annotated[
+    Path | None, typer.Option(help="A model folder, to use in place of the bundled model.")
+]
 Threads = Annotated[
     int | None, typer.Option(min=1, help="Threads for the model; by default one a core.")
 ]

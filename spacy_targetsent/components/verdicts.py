@@ -13,7 +13,7 @@ from ..labels import ASPECT
 from ..names.anaphora import follow_ups
 from ..names.entries import BRAND, SUBJECT_TYPE, kind_of_type
 from ..names.finding import NameFinder
-from ..names.grouping import NameMention, group_mentions
+from ..names.grouping import NameMention, defined_acronyms, group_mentions
 from ..names.junk import is_junk
 from ..opinions import Opinion, TargetOpinions, gather_targets
 
@@ -66,6 +66,9 @@ def names_in(
         for name in reading.names()
         if not is_junk(reading.text[name.start : name.end])
     ]
+    # Earlier models, which have no aspect head, keep finding the names that they found.
+    if "(" in reading.text and "aspect" in reading.logits:
+        found = sorted([*found, *_beside(defined_acronyms(reading.text, found), found)])
     for preferred in (known, subject_mentions(reading.text, subject) if subject else ()):
         if preferred:
             found = sorted([*preferred, *_beside(found, preferred)])

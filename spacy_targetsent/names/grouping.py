@@ -25,6 +25,8 @@ _FEW_NAMES = 12
 _USES_THAT_SETTLE = 2
 # What stands between a name and its acronym, or a company and its ticker.
 _OPENING = re.compile(r"""\.? ?[(\[](?:[A-Za-z]+: ?|the )?["“]?""")
+_BRACKETED = re.compile(r" ?\(([A-Z]{2,8})\)")
+_CAPITALS = re.compile(r"(?<![\w@#$/])[A-Z]{2,8}\b")
 _ACRONYM = re.compile(r"\$?(?:[A-ZÁÉÍÓÚ][a-z]?[.&]?){2,8}[.)]*")
 
 
@@ -87,6 +89,18 @@ def group_mentions(
         (subject, group[:-1]) if subject and group[-1] == n_mentions else (name(group), group)
         for group in groups.values()
     ]
+
+
+def defined_acronyms(text: str, mentions: Sequence[NameMention]) -> list[NameMention]:
+    """Every use of the initials that follow a name in brackets: "Acme Bank (AB)"."""
+    types = {}
+    for mention in mentions:
+        if bracketed := _BRACKETED.match(text, mention.end):
+            words = name_words(text[mention.start : mention.end])
+            if bracketed[1].lower() == "".join(w[0] for w in words if w not in PARTICLES):
+                types[bracketed[1]] = mention.entity_type
+    uses = _CAPITALS.finditer(text) if types else ()
+    return [NameMention(*use.span(), types[use[0]]) for use in uses if use[0] in types]
 
 
 class _TextLinker(Linker):

@@ -123,6 +123,8 @@ def test_named_targets_and_aliases(targetsent, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
+        ("a.tsv", "My brands\ntarget\taliases\nApple\tAAPL\tApple, Inc.\n"),
+        ("b.csv", 'sep=,\n"Apple","AAPL","Apple, Inc.",""\n'),
         ("a.json", '{"Apple": ["AAPL", "Apple, Inc."]}'),
         ("a.csv", 'Apple;AAPL\n\nApple;"Apple, Inc.";\n'),
     ],

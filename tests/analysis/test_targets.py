@@ -190,3 +190,14 @@ def test_scoring_without_docs_gives_what_docs_give():
         for subject in ("", "Acme")
     ]
     assert scorer.score(texts) == scorer._score_docs(texts)
+
+
+def test_a_model_folder_takes_the_place_of_the_bundled_model(targetsent, root, tmp_path):
+    folder = next(root.glob("tests/**/model-format-1"))
+    (tmp_path / "in.txt").write_text("I love @Nike")
+    command = ["analyze", tmp_path / "in.txt", "--model", folder]
+    assert "@Nike" in targetsent(*command)[1]
+    assert "too old to score a subject" in targetsent(*command, "--about", "Nike")[2]
+    assert "not both" in targetsent(*command, "--pipeline", tmp_path)[2]
+    assert "not 'de'" in targetsent(*command, "--lang", "de")[2]
+    assert rows([RUSSIAN], "target", targets="Samsung", model=folder) == [["Samsung"]]

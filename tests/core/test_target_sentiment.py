@@ -76,6 +76,15 @@ def test_text_without_names(nlp, text):
     assert (doc.text, doc.ents, doc._.target_sentiments) == (text, (), [])
 
 
+@pytest.mark.parametrize("symbols", ["😂", "=", "😂😍!"])
+def test_a_flood_of_symbols_is_one_token_and_hides_no_name(nlp, symbols):
+    flood = symbols * 300
+    restored = spacy.blank("en").tokenizer.from_bytes(nlp.tokenizer.to_bytes())
+    assert len(nlp.make_doc(flood)) == len(restored(flood)) == 1
+    assert len(nlp.make_doc("😂" * 20)) == 20
+    assert [name for name, _ in found(nlp(f"I love @Nike{flood}"))] == ["@Nike"]
+
+
 def test_a_huge_token(nlp):
     assert found(nlp("x" * 10_000 + " . I love Nike"))[-1] == ("Nike", "positive")
 
