@@ -77,6 +77,7 @@ def adapt(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
+    model: options.Model = None,
     threads: options.Threads = None,
 ) -> None:
     """Learn one target from unlabelled posts, and save a pipeline for it."""
@@ -113,6 +114,7 @@ def adapt(
             add_on=Lexicon.read(lexicon) if lexicon else None,
             related=read_terms(related) if related else None,
             competitors=read_terms(competitors) if competitors else None,
+            model=model,
             threads=threads,
             on_progress=show,
         )

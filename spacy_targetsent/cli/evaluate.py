@@ -16,6 +16,7 @@ from .console import aligned_table, percent
 def evaluate(
     labels: labelled.Labels,
     pipeline: options.Pipeline = None,
+    model: options.Model = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
     lang: options.Lang = "en",
     text_column: options.TextColumn = None,
@@ -38,7 +39,9 @@ def evaluate(
         labels, file_format=file_format, encoding=encoding, sheet=sheet, header=header
     ) as table:
         texts = labelled.read_and_account(table, columns, label)
-    scores = score_pipeline(PipelineSettings.of(lang, (), pipeline, threads).build(), texts)
+    scores = score_pipeline(
+        PipelineSettings.of(lang, (), pipeline, threads, model=model).build(), texts
+    )
     if as_json:
         typer.echo(json.dumps(scores))
         return

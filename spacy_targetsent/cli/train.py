@@ -17,6 +17,7 @@ from .console import aligned_table, counted, percent
 def train(
     labels: labelled.Labels,
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the pipeline.")],
+    model: options.Model = None,
     lang: options.Lang = "en",
     text_column: options.TextColumn = None,
     target_column: labelled.TargetColumn = None,
@@ -34,7 +35,7 @@ def train(
     from ..tuning.fitting import train_pipeline
 
     check_new_folder(output)
-    if lang not in BUNDLED_LANGUAGES:
+    if model is None and lang not in BUNDLED_LANGUAGES:
         raise ValueError(f"The bundled model reads en and es, not {lang!r}. Use spacy train.")
     columns = LabelColumns(text_column, target_column, sentiment_column, start_column, end_column)
     with open_table(
@@ -43,7 +44,7 @@ def train(
         texts = labelled.read_and_account(table, columns, label)
     output.parent.mkdir(parents=True, exist_ok=True)
     with whole_file(output.resolve()) as folder:
-        trained = train_pipeline(texts, lang, threads)
+        trained = train_pipeline(texts, lang, threads, model)
         trained.nlp.to_disk(folder)
 
     typer.echo(f"Scores on {counted(trained.n_held_out, 'held-out row')}:")
@@ -54,7 +55,7 @@ def train(
     ]
     typer.echo(aligned_table(["", "macro-F1", "accuracy", *(f"{s} F1" for s in SENTIMENTS)], rows))
     if not trained.is_better:
-        typer.echo(f"Training did not help, so {output} holds the bundled model unchanged.")
+        typer.echo(f"Training did not help, so {output} holds the model unchanged.")
         return
     typer.echo(f"Training helped. {output} holds the model trained on all usable rows.")
     for absent in set(SENTIMENTS) - {target.sentiment for text in texts for target in text.targets}:

@@ -10,7 +10,8 @@ import spacy
 from spacy.language import Language
 
 from ..lexicon.lexicon import Lexicon, sentiwordnet
-from ..neural.model import bundled_model
+from ..neural.model import SentimentModel, bundled_model
+from ..neural.storage import ModelFiles
 from .learning import Knowledge, learn_knowledge, training_data
 from .list_files import write_lists
 from .pile import PreparedPost, RawPost, gather, parse_posts
@@ -56,6 +57,7 @@ def adapt(
     *,
     recipe: Recipe = DEFAULT,
     pipeline: str | Path = DEFAULT_PIPELINE,
+    model: str | Path | None = None,
     background: Iterable[str | RawPost] | None = None,
     base_lexicon: Lexicon | None = None,
     add_on: Lexicon | None = None,
@@ -75,6 +77,7 @@ def adapt(
         recipe: The method's settings: `DEFAULT`, `PAPER` or your own `Recipe`, all from
             `spacy_targetsent.knowledge.recipe`.
         pipeline: The spaCy package or folder that tags and parses, or `"blank:en"` for none.
+        model: A model folder that labels the posts, in place of the bundled model.
         background: Posts on all kinds of topics, with which the target's posts are compared.
         base_lexicon: A lexicon in place of SentiWordNet.
         add_on: The add-on lexicon. It is learned if you give none.
@@ -85,17 +88,17 @@ def adapt(
     """
     nlp = load_parser(pipeline)
     lang = str(nlp.lang)
+    labeller = _open_model(model) if recipe.needs_model else None
     if lang != "en":
-        _check_language(lang, recipe, base_lexicon)
+        _check_language(lang, recipe, labeller, base_lexicon)
         recipe = replace(recipe, vader_must_agree=False)
     base = sentiwordnet() if base_lexicon is None else base_lexicon
-    model = bundled_model() if recipe.needs_model else None
     matcher: Any = nlp.get_pipe("target_matcher")
     matcher.add(target, aliases)
     spellings = matcher.targets.spellings[target]
 
     def parse(texts: list[str]) -> Iterator[PreparedPost]:
-        for done, parsed in enumerate(parse_posts(texts, nlp, model, threads), 1):
+        for done, parsed in enumerate(parse_posts(texts, nlp, labeller, threads), 1):
             on_progress(done, len(texts))
             yield parsed
 
@@ -125,7 +128,7 @@ def adapt(
     nlp.add_pipe("target_scorer", config={"negation": recipe.negation})
     svm: Any = nlp.add_pipe("target_svm")
     svm.target, svm.classifier = target, classifier
-    svm.model = model if classifier.needs_model else None
+    svm.model = labeller if classifier.needs_model else None
     svm.authors = pile.authors
     changes = Counter(zip(data.first_labels, data.labels, strict=True))
     return Adaptation(nlp, knowledge, compared_with, pile.n_naming, len(pile.samples), changes)
@@ -144,8 +147,16 @@ def load_parser(pipeline: str | Path) -> Language:
     return nlp
 
 
-def _check_language(lang: str, recipe: Recipe, base_lexicon: Lexicon | None) -> None:
-    if recipe.labeller == "vader" or lang not in bundled_model().languages:
+def _open_model(folder: str | Path | None) -> SentimentModel:
+    if folder is None:
+        return bundled_model()
+    return SentimentModel(ModelFiles.from_folder(Path(folder).expanduser()))
+
+
+def _check_language(
+    lang: str, recipe: Recipe, model: SentimentModel | None, base_lexicon: Lexicon | None
+) -> None:
+    if recipe.labeller == "vader" or model is None or lang not in model.languages:
         raise ValueError(
             f"The pipeline's language is {lang!r}, and nothing here can label such posts: "
             "VADER (the paper's recipe) reads English, and the bundled model also Spanish."

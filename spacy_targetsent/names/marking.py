@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc, Span
 
 from ..labels import COMPETITORS_KEY, RELATED_KEY, TARGETS_KEY
-from ..spans import intact_spans, spans_at
+from ..spans import N_TOKENS, intact_spans, spans_at
 from .finding import Mention
 
 MATCHER_KEYS = (TARGETS_KEY, RELATED_KEY, COMPETITORS_KEY)
@@ -27,6 +27,7 @@ def set_group(doc: Doc, key: str, spans: Iterable[Span]) -> None:
         Span(doc, span.start, span.end, span.label, kb_id=span.id, span_id=span.id)
         for span in spans
     ]
+    doc.spans[key].attrs[N_TOKENS] = len(doc)
 
 
 def matched_spans(doc: Doc, key: str) -> list[Span]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,9 +37,15 @@ class Tuned(NamedTuple):
 
 
 def train_pipeline(
-    texts: Sequence[LabelledText], lang: str = "en", threads: int | None = None
+    texts: Sequence[LabelledText],
+    lang: str = "en",
+    threads: int | None = None,
+    folder: Path | None = None,
 ) -> Tuned:
-    """Refit the bundled model's sentiment head, if that helps on rows that it did not see."""
+    """Refit a model's sentiment head, if that helps on rows that it did not see.
+
+    The model is the one in `folder`, or else the bundled one.
+    """
     labels = np.array([target.sentiment for text in texts for target in text.targets])
     if len(texts) < MIN_TEXTS or len(set(labels)) < 2:
         raise ValueError(
@@ -46,10 +53,11 @@ def train_pipeline(
             f"usable rows have {len(texts)} and {len(set(labels))}. Label more rows."
         )
     nlp = spacy.blank(lang)
-    component: Any = nlp.add_pipe("target_sentiment", config={"spans_key": SPANS_KEY})
+    config = {"spans_key": SPANS_KEY, "model": folder and str(folder)}
+    component: Any = nlp.add_pipe("target_sentiment", config=config)
     model = component.open_model()
     mentions = ((text.text, [target.mentions for target in text.targets]) for text in texts)
-    vectors, head = target_vectors(model, mentions, threads), Head.of(model)
+    vectors, head = target_vectors(model, mentions, threads), Head.of(model, lang)
     gold = np.array(list(map(SENTIMENTS.index, labels)))
     # The rows of one text stay together, or a held-out row would have been seen.
     groups = (

@@ -319,3 +319,8 @@ def test_a_failure_leaves_nothing_and_overwrites_nothing(posts_file, tmp_path):
     with pytest.raises(ValueError, match="None of"):
         adapt_command(posts_file, "Nokia", tmp_path / "out", recipe="paper", pipeline="blank:en")
     assert list(tmp_path.iterdir()) == [posts_file]
+
+
+def test_the_model_that_is_named_is_opened(posts, tmp_path):
+    with pytest.raises(FileNotFoundError, match="is not a model folder"):
+        adapt(posts, "Zentra", pipeline="blank:en", model=tmp_path)

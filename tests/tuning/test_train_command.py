@@ -144,3 +144,10 @@ def test_evaluate_runs_the_components_that_the_scorer_needs(trained, labelled_te
     nlp = trained("target_tagger")
     nlp.add_pipe("sentencizer", first=True)
     assert fitting.score_pipeline(nlp, labelled_texts)["acc"] == 1
+
+
+def test_train_and_evaluate_open_the_model_that_is_named(labels_file, targetsent, tmp_path):
+    (tmp_path / "empty").mkdir()
+    for command in (["evaluate"], ["train", "--output", tmp_path / "out"]):
+        status, _, error = targetsent(*command, labels_file, "--model", tmp_path / "empty")
+        assert (status, "is not a model folder" in error) == (1, True)
