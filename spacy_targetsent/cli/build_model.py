@@ -37,7 +37,9 @@ def teach(
     run: Run,
     data: Annotated[Path, _DATA],
     patterns: Patterns = None,
-    start: Annotated[str, typer.Option(help="A pretrained model.")] = "FacebookAI/xlm-roberta-base",
+    start: Annotated[
+        str, typer.Option(help='A pretrained model, or "large" to train its adapter further.')
+    ] = "FacebookAI/xlm-roberta-base",
     adapter: Annotated[bool, typer.Option(help="Train a small adapter, not every weight.")] = False,
     lang: Annotated[list[str] | None, typer.Option(help="en or es; by default both.")] = None,
     epochs: Annotated[float, typer.Option(min=0)] = 4,
@@ -49,11 +51,16 @@ def teach(
     seed: int = RunSettings.seed,
 ) -> None:
     """Train a teacher on the labelled posts, the rated reviews and the corpora."""
+    from ..training import large
     from ..training.examples import make_example
     from ..training.pretrained import load_pretrained
     from ..training.trainer import train
     from ..training.transfer import PATTERN, RATED
 
+    first_adapter = None
+    if start == "large":
+        first_adapter, about = large.read_adapter(large.LARGE_ADAPTER)
+        adapter, start = True, about["base"]
     languages = tuple(lang or BUNDLED_LANGUAGES)
     mixture = _mixture(data, patterns, None, seed, languages)
     network, tokenizer = load_pretrained(start)
@@ -73,7 +80,7 @@ def teach(
         seed=seed,
         languages=languages,
     )
-    train(lambda: (network, tokenizer), mixture.draw, run, settings)
+    train(lambda: (network, tokenizer), mixture.draw, run, settings, first_adapter)
 
 
 def label(

@@ -15,7 +15,7 @@ from .heads import OWNER_WIDTH, distance_buckets
 from .pieces import Pieces
 
 # Chosen on the dev posts.
-_LEAST_PROBABILITY = 0.35
+_LEAST_PROBABILITY = 0.42
 _NAMES_A_SIDE = 8
 _NEVER = re.compile(rf"{URL}|{HTML_ENTITY}|@\w+|[,;:!?()\n]|\.(?!\w)")
 _ASPECT_PROPER = re.compile(r"#?\w(?:.*[\w\u0300-\u036f])?")

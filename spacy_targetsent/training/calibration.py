@@ -1,5 +1,6 @@
 """Fit each language's class biases, and a temperature, on dev corpora."""
 
+import random
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
@@ -24,6 +25,8 @@ _TEMPERATURES = np.arange(10, 81) / 20
 _NET_ERROR_COST = 0.2
 # Users' exports are most like the posts, and then like CrowdFlower's tweets about brands.
 _POSTS_WEIGHT, _BRANDS_WEIGHT = 3.0, 2.0
+# More would take long with the large model, and change next to nothing.
+_MOST_TEXTS = 2500
 
 
 class DevCorpus(NamedTuple):
@@ -65,7 +68,12 @@ def dev_corpora(data: Path, languages: Sequence[str]) -> list[DevCorpus]:
         for name, texts in read_split(data, "dev").items()
     ]
     corpora += [DevCorpus(read_post_names(data, "dev", x), x, _POSTS_WEIGHT) for x in languages]
-    return [corpus for corpus in corpora if corpus.texts and corpus.lang in languages]
+    chance = random.Random(0)
+    return [
+        corpus._replace(texts=chance.sample(corpus.texts, min(len(corpus.texts), _MOST_TEXTS)))
+        for corpus in corpora
+        if corpus.texts and corpus.lang in languages
+    ]
 
 
 def predict_targets(model: SentimentModel, corpus: DevCorpus) -> Predictions:

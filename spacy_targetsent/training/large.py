@@ -27,12 +27,17 @@ def write_adapter(path: Path, weights: Weights, base: str, meta: Mapping[str, An
     save_file({name: w.half() for name, w in weights.items()}, path, {"about": about})
 
 
+def read_adapter(path: Path) -> tuple[Weights, dict[str, Any]]:
+    """The weights, and a dict of their `base`, its files' `sha256` and the model's `meta`."""
+    with safe_open(path, "pt") as file:
+        return load_file(path), json.loads(file.metadata()["about"])
+
+
 def build_model(
     adapter: Path, base: str | None = None, begin: Callable[[str], object] = lambda step: None
 ) -> ModelFiles:
     """`base` is a local copy of the pretrained model. `begin` hears of each step as it starts."""
-    with safe_open(adapter, "pt") as file:
-        about = json.loads(file.metadata()["about"])
+    weights, about = read_adapter(adapter)
     base = base or about["base"]
     for name, expected in about["sha256"].items():
         begin(f"Getting {name}")
@@ -44,7 +49,7 @@ def build_model(
             )
     begin("Merging the adapter")
     network, tokenizer = load_pretrained(base)
-    merge_adapter(network, load_file(adapter))
+    merge_adapter(network, weights)
     begin("Quantising to int8")
     return export_model(TrainedModel(network, tokenizer, about["meta"]["languages"]), about["meta"])
 

@@ -12,7 +12,7 @@ from .examples import draw_rows
 from .transfer import DISPUTED, PATTERN, POSTS, RATED, UNLABELLED, TransferText
 
 # Each source's share of the texts that are drawn, before those that a run lacks are left out.
-_SHARES = {POSTS: 0.45, PATTERN: 0.12, RATED: 0.05, UNLABELLED: 0.75}
+_SHARES = {POSTS: 0.45, PATTERN: 0.12, RATED: 0.05, UNLABELLED: 0.8}
 _CORPORA_SHARE = 0.42
 # A text on which student and teacher disagree is drawn this many times as often as another.
 _DISPUTED_RATE = 2.5

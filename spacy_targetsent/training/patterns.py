@@ -31,17 +31,23 @@ _ONSETS = ("", "", *"bcdfghjklmnprstvz", "br", "cl", "fl", "gr", "kr", "st", "tr
 _ENDINGS = ("", "", "", *"nlrxsc", "ne", "me", "ly", "co")
 # A pattern without choices gives the fewest texts.
 _FEWEST_TEXTS, _MOST_TEXTS = 4, 400
+_FEWEST_TEXTS_A_FILE = 3000
 
 
 def fill_patterns(folder: Path, seed: int) -> list[TransferText]:
     """Texts from each pattern in the folder's .txt files, with the names in its names.json."""
     chance = random.Random(seed)
     names = json.loads((folder / "names.json").read_bytes())
-    return [
-        _fill(sentence, "es" if path.name.startswith("es-") else "en", names, chance)
-        for path in sorted(folder.glob("*.txt"))
-        for sentence in _sentences(path.read_text("utf-8").splitlines(), chance)
-    ]
+    rows = []
+    for path in sorted(folder.glob("*.txt")):
+        lines = path.read_text("utf-8").splitlines()
+        sentences = list(_sentences(lines, chance))
+        # A short file is filled again, or the long ones would drown it.
+        while 0 < len(sentences) < _FEWEST_TEXTS_A_FILE:
+            sentences += _sentences(lines, chance)
+        lang = "es" if path.name.startswith("es-") else "en"
+        rows += [_fill(sentence, lang, names, chance) for sentence in sentences]
+    return rows
 
 
 def _sentences(lines: Sequence[str], chance: random.Random) -> Iterator[str]:

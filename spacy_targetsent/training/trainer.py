@@ -44,10 +44,12 @@ def train(
     draw: Callable[[int], Iterator[TransferText]],
     run: Path,
     settings: RunSettings,
+    first_adapter: Weights | None = None,
 ) -> None:
     """Train a teacher or a student, saving to the folder `run`; carry on if it holds a run.
 
-    `start` makes the first network, and `draw` an endless stream of texts from a seed.
+    `start` makes the first network, and `draw` an endless stream of texts from a seed. An
+    adapter starts from `first_adapter`, if there is one.
     """
     torch.manual_seed(settings.seed)
     # Denormal floats, which small gradients become, are many times slower on a CPU.
@@ -56,7 +58,7 @@ def train(
     network, tokenizer = _unpack(saved) if saved and not settings.adapts else start()
     if settings.adapts:
         add_adapter(network, torch.bfloat16 if _has_bfloat16() else torch.float32)
-        network.load_state_dict(saved["weights"] if saved else {}, strict=False)
+        network.load_state_dict(saved["weights"] if saved else first_adapter or {}, strict=False)
     optimizers = _make_optimizers(network.to(best_device()))
     for optimizer, state in zip(optimizers, saved["optimizers"] if saved else (), strict=False):
         optimizer.load_state_dict(state)

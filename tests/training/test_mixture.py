@@ -88,6 +88,7 @@ def test_a_held_out_text_is_recognised_inside_a_longer_one():
 
 def test_patterns_label_names_and_aspects_and_nothing_else(tmp_path, monkeypatch):
     monkeypatch.setattr(patterns, "_MADE_UP_SHARE", 0)
+    monkeypatch.setattr(patterns, "_FEWEST_TEXTS_A_FILE", 20)
     (tmp_path / "names.json").write_text(json.dumps({"org": ["Acme Inc"], "person": ["Bo"]}))
     (tmp_path / "a.txt").write_text(
         "# note\n=left left|quit\n{person1:neu} <left> {org1:neg}[!|.]\n"
@@ -114,6 +115,7 @@ def test_patterns_label_names_and_aspects_and_nothing_else(tmp_path, monkeypatch
 
 def test_every_pattern_of_the_project_can_be_filled(root, monkeypatch):
     monkeypatch.setattr(patterns, "_MOST_TEXTS", 4)
+    monkeypatch.setattr(patterns, "_FEWEST_TEXTS_A_FILE", 1)
     rows = fill_patterns(root / "assets" / "patterns", seed=0)
     assert [row.text for row in rows if re.search(r"[{}\[\]]|<\w+>", row.text)] == []
     assert {row.lang for row in rows} == {"en", "es"}

@@ -99,6 +99,13 @@ def test_a_failed_get_model_leaves_nothing(
     assert (status, message in error, list(tmp_path.iterdir())) == (1, True, [])
 
 
+def test_the_large_model_can_be_trained_further(runs, toy_data, monkeypatch, tmp_path):
+    monkeypatch.setattr(large, "LARGE_ADAPTER", runs / "adapter")
+    dev("teach", tmp_path / "run", "--data", toy_data, "--start", "large", "--epochs", 0.1)
+    dev("export", tmp_path / "run", tmp_path / "model")
+    assert opinions(tmp_path / "model") == LEARNED
+
+
 def test_the_transfer_texts_hold_further_texts_and_no_test_text(runs, toy_data):
     rows = read_transfer(runs / "transfer")
     texts = {row.text for row in rows}
