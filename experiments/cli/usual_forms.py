@@ -32,4 +32,4 @@ def count_forms(texts: Iterable[str]) -> list[str]:
     spellings = defaultdict(list)
     for form, _ in uses.most_common():
         spellings[form.lower()].append(form)
-    return sorted(x[0] for x in spellings.values() if sum(map(uses.get, x)) >= _FEWEST_USES)
+    return sorted(x[0] for x in spellings.values() if sum(map(uses.__getitem__, x)) >= _FEWEST_USES)

@@ -12,5 +12,5 @@ _LONG_RUN = re.compile(r"(?=.{200}).*?[\W_]{50}")
 def keep_long_runs_whole(nlp: Language) -> None:
     """The tokenizer peels symbols off one at a time, and reads the whole stretch for each."""
     tokenizer = nlp.tokenizer
-    if type(tokenizer) is Tokenizer and tokenizer.token_match is None:
+    if isinstance(tokenizer, Tokenizer) and tokenizer.token_match is None:
         tokenizer.token_match = _LONG_RUN.match

@@ -25,7 +25,7 @@ def recover_posts(stripped: Path, data: Path, output: Path) -> dict[str, tuple[i
     for source, records in _by_source(splits.values()).items():
         cells = {_hash(cell): cell for cell in _all_forms(data / source)}
         for record in records:
-            cell, start, end = record.pop("cell"), *record.pop("at")
+            cell, (start, end) = record.pop("cell"), record.pop("at")
             if cell in cells:
                 record["text"] = cells[cell][start:end]
     counts = {}
@@ -70,11 +70,11 @@ def _places(texts: set[str], cells: Iterable[str]) -> dict[str, tuple[str, int]]
     for cell in cells:
         start = 0
         for word in cell.split(" "):
-            candidates = by_opening.get(word[:_OPENING], ())
+            candidates = by_opening.get(word[:_OPENING], [])
             if candidates and cell.startswith(tuple(candidates), start):
                 for text in [x for x in candidates if cell.startswith(x, start)]:
                     places[text] = _hash(cell), start
-                    candidates.remove(text)  # type: ignore[union-attr]
+                    candidates.remove(text)
             start += len(word) + 1
     return places
 

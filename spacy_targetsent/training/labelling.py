@@ -41,7 +41,8 @@ class Labeller(NamedTuple):
         """An int8 model, which on a CPU is twice as fast as its run."""
         files = ModelFiles.from_folder(folder)
         meta = files.read_meta() | UNCALIBRATED | {"language_biases": {}}
-        return cls(SentimentModel(files.with_meta(meta)).read, meta["languages"], files.heads)
+        model = SentimentModel(files.with_meta(meta))
+        return cls(model.read, model.languages, files.heads)
 
     @classmethod
     def of_run(cls, trained: TrainedModel) -> "Labeller":
@@ -89,7 +90,7 @@ def label(teachers: Sequence[Labeller], rows: Sequence[TransferText]) -> list[Tr
         logits = [opinion[head] for opinion in several if head in opinion]
         if not logits:
             return b""
-        return (255 * softmax(sum(logits) / len(logits))).round().astype(np.uint8).tobytes()
+        return (255 * softmax(np.mean(logits, 0))).round().astype(np.uint8).tobytes()
 
     heads = ("sentiment", "entity", "aspect", "subject")
     return [

@@ -3,7 +3,7 @@
 import random
 import string
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,14 +12,14 @@ from .examples import draw_rows
 from .transfer import DISPUTED, PATTERN, POSTS, RATED, UNLABELLED, TransferText
 
 # Each source's share of the texts that are drawn, before those that a run lacks are left out.
-_SHARES = {POSTS: 0.45, PATTERN: 0.12, RATED: 0.05, UNLABELLED: 0.8}
-_CORPORA_SHARE = 0.42
+_SHARES = {POSTS: 0.2, PATTERN: 0.09, RATED: 0.03, UNLABELLED: 0.38}
+_CORPORA_SHARE = 0.3
 # A text on which student and teacher disagree is drawn this many times as often as another.
 _DISPUTED_RATE = 2.5
 # How much of a post's label stands against the teacher's opinion.
 _LABEL_SHARE = 0.6
 _RENAMED_SHARE, _NEIGHBOUR_SHARE, _JOINED_SHARE, _UNMARKED_SHARE = 0.2, 0.04, 0.02, 0.04
-_CASES = {str.lower: 0.1, str.upper: 0.02, string.capwords: 0.03}
+_CASES: dict[Callable[[str], str], float] = {str.lower: 0.1, str.upper: 0.02, string.capwords: 0.03}
 _TEXTS_TO_TAKE_NAMES_FROM = 40_000
 
 
