@@ -3,7 +3,9 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -57,14 +59,15 @@ class Normalised(NamedTuple):
 def normalise(text: str) -> Normalised:
     """Shorten URLs to one word, unescape HTML entities and compose Unicode (NFKC)."""
     parts: list[str] = []
-    starts: list[int] = []
-    ends: list[int] = []
+    starts: list[Indices] = []
+    ends: list[Indices] = []
+    offsets = np.arange(len(text) + 1, dtype=np.int64)
     done = 0
 
     def copy_up_to(end: int) -> None:
         parts.append(text[done:end])
-        starts.extend(range(done, end))
-        ends.extend(range(done + 1, end + 1))
+        starts.append(offsets[done:end])
+        ends.append(offsets[done + 1 : end + 1])
 
     for match in _IRREGULAR.finditer(text):
         plain = _URL_WORD if match.lastgroup == "url" else _plain_form(match[0])
@@ -72,10 +75,17 @@ def normalise(text: str) -> Normalised:
             copy_up_to(match.start())
             done = match.end()
             parts.append(plain)
-            starts.extend([match.start()] * len(plain))
-            ends.extend([done] * len(plain))
+            starts.append(offsets[match.start(), None].repeat(len(plain)))
+            ends.append(offsets[done, None].repeat(len(plain)))
+    if not parts:
+        return Normalised(text, offsets[:-1], offsets[1:])
     copy_up_to(len(text))
-    return Normalised("".join(parts), np.array(starts, np.int64), np.array(ends, np.int64))
+    return Normalised("".join(parts), np.concatenate(starts), np.concatenate(ends))
+
+
+def as_pairs(pairs: Iterable[tuple[int, int]]) -> Indices:
+    """Of shape (pairs, 2). This is several times faster than `np.array` on a list of tuples."""
+    return np.fromiter(chain.from_iterable(pairs), np.int64).reshape(-1, 2)
 
 
 def blank_markup(text: str) -> str:
@@ -87,7 +97,7 @@ def blank_markup(text: str) -> str:
 
 def word_bounds(text: str) -> Indices:
     """Start and end of each word, URL, HTML entity or other lone character; shape (words, 2)."""
-    return np.array([match.span() for match in _WORD.finditer(text)], np.int64).reshape(-1, 2)
+    return as_pairs(map(re.Match.span, _WORD.finditer(text)))
 
 
 @lru_cache(maxsize=4096)

@@ -126,7 +126,8 @@ class TargetSentiment(BatchedPipe):
         return self.scorer(examples, predict_spans=self.predict_spans) if self.scorer else {}
 
     def read(self, texts: Sequence[str]) -> Iterator["Reading"]:
-        return self.open_model().read(texts, self.threads, self.lang)
+        for_aspects = self.aspects_key is not None
+        return self.open_model().read(texts, self.threads, self.lang, for_aspects=for_aspects)
 
     def reads(self, text: str) -> bool:
         """Whether a text is scored: False if it is clearly in a language that is not read."""

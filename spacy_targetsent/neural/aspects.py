@@ -46,7 +46,7 @@ def find_aspects(
     is_apart = np.append(True, pieces.word_starts[1:] > pieces.word_ends[:-1])
     matches = (
         _ASPECT_PROPER.search(text, pieces.word_starts[first], pieces.word_ends[stop - 1])
-        for first, stop in runs_of(inside, (begin > carry_on) & is_apart)
+        for first, stop in runs_of(inside, ((begin > carry_on) & is_apart).tolist())
     )
     return [match.span() for match in matches if match and _LETTER.search(match[0])]
 

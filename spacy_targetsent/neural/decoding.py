@@ -1,6 +1,8 @@
 """From the logits of a text's pieces to names."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -45,15 +47,16 @@ def find_names(text: str, pieces: Pieces, logits: np.ndarray, knows_domains: boo
     begin, carry_on = tags[:, 1::2], tags[:, 2::2]
     # Edges first and types after, so that doubt about the type loses no name.
     in_name = tags[:, 0] < 0.5
-    begins = np.append(begin.sum(1) > carry_on.sum(1), True)
+    begins = [*(begin.sum(1) > carry_on.sum(1)).tolist(), True]
+    word_starts, word_ends = pieces.word_starts.tolist(), pieces.word_ends.tolist()
     forms = _FIXED_FORM_OR_DOMAIN if knows_domains else _FIXED_FORM
     for match in forms.finditer(text):
-        first, stop = pieces.word_starts.searchsorted(match.span())
+        first, stop = bisect_left(word_starts, match.start()), bisect_left(word_starts, match.end())
         _apply_fixed_form(match.lastgroup, first, stop, tags[:, 0], in_name, begins)
 
     names = []
     for first, stop in runs_of(in_name, begins):
-        name = _NAME_PROPER.search(text, pieces.word_starts[first], pieces.word_ends[stop - 1])
+        name = _NAME_PROPER.search(text, word_starts[first], word_ends[stop - 1])
         if not (name and _LETTER.search(name[0])):
             continue
         if name[0][0] in SIGILS or tags[first:stop, 0].min() < _MAX_DOUBT:
@@ -68,7 +71,7 @@ def _apply_fixed_form(
     stop: int,
     p_outside: np.ndarray,
     in_name: np.ndarray,
-    begins: np.ndarray,
+    begins: list[bool],
 ) -> None:
     """Handles and cashtags are names, addresses are not, and no name crosses a line end."""
     if form == "line":
@@ -79,13 +82,12 @@ def _apply_fixed_form(
         is_handle = form in ("always", "federated")
         doubt = p_outside[first:stop].min() if form == "domain" else p_outside[stop - 1]
         in_name[first:stop] = is_handle or doubt < 0.5
-        begins[first:stop] = False
-        begins[first] = True
+        begins[first:stop] = [True] + [False] * (stop - first - 1)
         # "#iPhone 15" may go on, but a handle is the whole name.
         begins[stop] |= is_handle
 
 
-def runs_of(inside: np.ndarray, begins: np.ndarray) -> list[list[int]]:
+def runs_of(inside: np.ndarray, begins: Sequence[bool]) -> list[list[int]]:
     """The first and the end word of each run of words that are inside a span."""
     runs: list[list[int]] = []
     for word in inside.nonzero()[0].tolist():

@@ -28,7 +28,7 @@ def detect_language(text: str, expected: tuple[str, ...]) -> str | None:
 
 
 # A text is asked about twice: whether it is read, and how it is calibrated.
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=2048)
 def _detect(sample: str, expected: tuple[str, ...]) -> str | None:
     words = _NOT_LANGUAGE.sub(" ", sample)
     n_other = 0 if words.isascii() else len(_OTHER_SCRIPT.findall(words))

@@ -59,8 +59,15 @@ class SentimentModel:
 
         heads |= {"sentiment.weight": self.sentiment_weight, "sentiment.bias": self.sentiment_bias}
         names = [name for name in HEAD_SIZES if f"{name}.weight" in heads]
-        self._weight = np.vstack([heads[f"{name}.weight"] for name in names]).T.copy()
-        self._bias = np.concatenate([heads[f"{name}.bias"] for name in names])
+        # The last head, which finds owners, is most of the columns, and only aspects need it.
+        groups = [names[:-1], names[-1:]] if self.finds_aspects else [names]
+        self._maps = [
+            (
+                np.vstack([heads[f"{name}.weight"] for name in group]).T.copy(),
+                np.concatenate([heads[f"{name}.bias"] for name in group]),
+            )
+            for group in groups
+        ]
         stops = accumulate(HEAD_SIZES[name] for name in names)
         self._columns = {
             name: slice(stop - HEAD_SIZES[name], stop)
@@ -76,13 +83,23 @@ class SentimentModel:
         return not self.finds_aspects or self._language_of(text) in (None, *self.languages)
 
     def read(
-        self, texts: Sequence[str], threads: int | None = None, lang: str | None = None
+        self,
+        texts: Sequence[str],
+        threads: int | None = None,
+        lang: str | None = None,
+        *,
+        for_aspects: bool = True,
     ) -> Iterator[Reading]:
         """Each text's logits, from which names, aspects and the sentiment of any span follow.
 
         A text is calibrated for its own language or, where that is not clear, for `lang`.
         """
-        results = self._run(texts, lambda hidden: hidden @ self._weight + self._bias, threads)
+        maps = self._maps if for_aspects else self._maps[:1]
+
+        def apply_heads(hidden: np.ndarray) -> np.ndarray:
+            return np.concatenate([hidden @ weight + bias for weight, bias in maps], -1)
+
+        results = self._run(texts, apply_heads, threads)
         for text, (pieces, outputs) in zip(texts, results, strict=True):
             logits = {name: outputs[:, columns] for name, columns in self._columns.items()}
             if self.language_biases:

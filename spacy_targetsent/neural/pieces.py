@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..text import Indices, normalise, word_bounds
+from ..text import Indices, as_pairs, normalise, word_bounds
 from .tidying import close_lines, tidy
 
 # Every vocabulary begins with these. The spaces keep any text from spelling them.
@@ -44,7 +44,7 @@ def cut_into_pieces(tokenizer: Tokenizer, text: str, *, tidily: bool = True) -> 
     ids = np.array(encoding.ids, np.int64)
     if not len(ids):
         return Pieces(ids, ids, ids, ids, ids, ids)
-    offsets = np.array(encoding.offsets, np.int64)
+    offsets = as_pairs(encoding.offsets)
     starts = normalised.starts[offsets[:, 0]]
     ends = normalised.ends[offsets[:, 1] - 1]
 

@@ -31,7 +31,9 @@ class Reading:
             # A text of nothing but spaces expresses nothing.
             return np.tile(_ONLY_NEUTRAL, (len(offsets), 1))
         logits = self.logits["sentiment"]
-        rows = [logits[self.pieces.covering(*span)].mean(0) for span in offsets]
+        covered = (logits[self.pieces.covering(*span)] for span in offsets)
+        # NumPy's own mean takes several times as long on so few rows.
+        rows = [np.add.reduce(own) / len(own) for own in covered]
         return np.array(rows, np.float64).reshape(-1, len(SENTIMENTS))
 
     def sentiment(self, offsets: Sequence[Offsets]) -> np.ndarray:
