@@ -143,6 +143,7 @@ def test_two_processes(pipeline, expected):
 
 # The rule-based components are all part of the classifier's pipeline.
 @pytest.mark.parametrize("name", ["target_svm", *TRAINABLE], indirect=True)
+@pytest.mark.slow
 def test_two_spawned_processes(name, pipeline, saved, expected, tmp_path):
     script, docs = tmp_path / "script.py", tmp_path / "docs.spacy"
     script.write_text(PIPE_IN_SPAWNED_CHILDREN)

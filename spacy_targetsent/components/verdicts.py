@@ -15,6 +15,7 @@ from ..names.entries import BRAND, SUBJECT_TYPE, kind_of_type
 from ..names.finding import NameFinder
 from ..names.grouping import NameMention, defined_acronyms, group_mentions
 from ..names.junk import is_junk
+from ..names.short_forms import bare_brand
 from ..opinions import Opinion, TargetOpinions, gather_targets
 
 if TYPE_CHECKING:
@@ -176,7 +177,7 @@ def _beside(names: Iterable[NameMention], others: Sequence[NameMention]) -> list
 @lru_cache(maxsize=1024)
 def _finder(subject: str) -> NameFinder:
     try:
-        return NameFinder([subject])
+        return NameFinder({subject: filter(None, [bare_brand(subject)])})
     except ValueError:
         # A subject may be anything, such as a product's link, that no text can be said to name.
         return NameFinder()

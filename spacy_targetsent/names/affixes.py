@@ -44,6 +44,8 @@ TRADE_ENDINGS = _words(
     " industries enterprises pharmaceuticals communications airlines airline airways lines"
     " brothers fc cf"
 )
+# What a shop or a review site puts after a brand to say what it is: "n26-mobile-banking".
+DESCRIPTIONS = _words("app mobile online bank banking insurance store shop banco seguros movil")
 TRADE_BEGINNINGS = _words("grupo banco fc")
 AIRLINE_ENDINGS = ("airlines", "airline", "airways", "air")
 

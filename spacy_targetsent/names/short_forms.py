@@ -5,12 +5,14 @@ from enum import Enum, auto
 
 from .affixes import (
     AIRLINE_ENDINGS,
+    DESCRIPTIONS,
     GENERATIONS,
     PARTICLES,
     TRADE_BEGINNINGS,
     TRADE_ENDINGS,
 )
 from .entries import BRAND, PERSON, PLACE, NameEntry
+from .keys import commonness, name_words
 
 # Longer runs are lists or headlines that were taken for a name.
 _MAX_WORDS = 7
@@ -50,6 +52,14 @@ def short_forms(entry: NameEntry) -> Iterator[tuple[str, Shortening]]:
         if len(initials) == 2 and entry.is_a(PLACE):
             # Spanish doubles the initials of a plural: EE. UU.
             yield initials[0] * 2 + initials[1] * 2, Shortening.INITIALS
+
+
+def bare_brand(subject: str) -> str | None:
+    """A subject without the words that describe it, unless what is left is an ordinary word."""
+    words = stem = name_words(subject)
+    while len(stem) > 1 and stem[-1] in DESCRIPTIONS | TRADE_ENDINGS:
+        stem = stem[:-1]
+    return " ".join(stem) if stem != words and not commonness("".join(stem)) else None
 
 
 def _of_person(words: tuple[str, ...]) -> Iterator[tuple[str, Shortening]]:

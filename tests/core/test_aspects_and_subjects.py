@@ -192,3 +192,18 @@ def test_no_link_is_a_target_after_a_trained_pipeline():
     found = labels(nlp("@British_Airways thanks for the upgrade! #BA100 https://t.co/abc"))
     assert found["@British_Airways"] == "positive"
     assert not [name for name in found if "http" in name]
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "mentions"),
+    [
+        ("monzo-bank", "Monzo is great", [[0, 5]]),
+        ("N26 Mobile Banking", "I hate n26", [[7, 10]]),
+        ("Spot Insurance", "Their advice was spot on", []),
+    ],
+)
+def test_a_brand_alone_names_a_subject_that_describes_it(nlp, subject, text, mentions):
+    doc = nlp.make_doc(text)
+    doc._.sentiment_subject = subject
+    targets = nlp(doc)._.target_sentiments
+    assert [(target["target"], target["mentions"]) for target in targets] == [(subject, mentions)]

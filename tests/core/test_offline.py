@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from spacy_targetsent.neural.model import SentimentModel, bundled_model
 
 SCORE = """
@@ -14,6 +16,7 @@ print(nlp("I love Nike").ents[0]._.sentiment)
 """
 
 
+@pytest.mark.slow
 def test_scoring_leaves_an_empty_home_empty(tmp_path):
     # ONNX Runtime is also quiet where it sees a variable such as CI, so pass on next to nothing.
     kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}

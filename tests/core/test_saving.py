@@ -50,6 +50,7 @@ def other_model(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 def test_results_open_in_a_new_process(nlp, tmp_path):
     doc = nlp(TEXT)
     (tmp_path / "doc").write_bytes(doc.to_bytes())
@@ -66,6 +67,7 @@ def test_json_export(nlp):
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.slow
 def test_two_processes_after_the_parent_has_run(method, tmp_path):
     (tmp_path / "script.py").write_text(PIPE_IN_CHILDREN)
     assert int(python(tmp_path / "script.py", method)) == 12

@@ -4,6 +4,7 @@ import gzip
 import json
 
 import openpyxl
+import pytest
 
 from spacy_targetsent.corpora.fetching import read_assets
 from spacy_targetsent.corpora.posts import read_labelled_posts
@@ -40,6 +41,7 @@ def test_texts_are_recovered_from_files_of_any_layout(tmp_path, targetsent):
     assert [post.text for post in read_labelled_posts(source.parent, "test")] == TEXTS
 
 
+@pytest.mark.slow
 def test_the_projects_labels_hold_no_text_and_nearly_all_have_a_listed_source(root):
     listed = {asset.file.split("/")[0] for asset in read_assets(root / "assets" / "data.jsonl")}
     for split in SPLITS:

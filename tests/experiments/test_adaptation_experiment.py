@@ -1,3 +1,5 @@
+import pytest
+
 from experiments.kaewpitakkun.protocol import Experiment, TargetOutcome
 from experiments.kaewpitakkun.tables import mcnemar, result_tables
 from spacy_targetsent.corpora.crowdflower import Post
@@ -13,6 +15,7 @@ def test_mcnemar():
     assert mcnemar([outcome], "one", "one") == 1
 
 
+@pytest.mark.slow
 def test_the_tables_score_only_the_posts_judged_toward_the_target(posts, tagger):
     judged = [
         Post("I love my great Zentra", ("Zentra",), "positive", "user0"),

@@ -1,6 +1,9 @@
+import pytest
+
 from experiments.cli.measure_training import mitchell
 
 
+@pytest.mark.slow
 def test_results_are_reused_until_the_source_changes(mitchell_data, tmp_path, capsys):
     def run():
         choice = {"lang": ["en"], "fold": [1], "task": ["sentiment"], "strategy": ["joint"]}

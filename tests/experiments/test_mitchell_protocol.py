@@ -33,6 +33,7 @@ def test_paired_test():
     assert np.isnan(paired_p(np.array([2.0]), np.array([1.0])))
 
 
+@pytest.mark.slow
 def test_the_command_prints_every_table_and_resumes(mitchell_data, tmp_path, capsys):
     choice = {"lang": ["en"], "fold": [1, 2], "strategy": ["joint", "coll"], "epochs": 2}
     mitchell(mitchell_data, tmp_path, **choice, workers=2)
