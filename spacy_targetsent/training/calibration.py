@@ -21,10 +21,10 @@ UNCALIBRATED = {"class_biases": [0.0] * len(SENTIMENTS), "temperature": 1.0}
 
 _BIAS_STEPS = np.arange(-20, 21) / 10
 _TEMPERATURES = np.arange(10, 81) / 20
-# A point of error in net sentiment costs this many points of macro-F1.
-_NET_ERROR_COST = 0.2
-# Users' exports are most like the posts, and then like CrowdFlower's tweets about brands.
-_POSTS_WEIGHT, _BRANDS_WEIGHT = 3.0, 2.0
+# Times the squared error in net sentiment, so 5 points cost 1 of macro-F1 and 10 points cost 4.
+_NET_ERROR_COST = 4.0
+# Users' exports are most like the posts and CrowdFlower's tweets about brands.
+_POSTS_WEIGHT = 3.0
 # More would take long with the large model, and change next to nothing.
 _MOST_TEXTS = 2500
 
@@ -54,8 +54,8 @@ class Predictions(NamedTuple):
         confusion = np.bincount(pairs, minlength=n * n).reshape(n, n)
         n_gold, n_predicted = confusion.sum(1), confusion.sum(0)
         macro_f = (2 * confusion.diagonal() / (n_gold + n_predicted).clip(min=1)).mean()
-        net_error = abs((n_predicted - n_gold) @ [-1, 0, 1]) / len(self.gold)
-        return macro_f - _NET_ERROR_COST * net_error
+        net_error = (n_predicted - n_gold) @ [-1, 0, 1] / len(self.gold)
+        return macro_f - _NET_ERROR_COST * net_error**2
 
     def surprise(self, biases: np.ndarray, temperature: float) -> float:
         of_gold = self.probabilities(biases, temperature)[np.arange(len(self.gold)), self.gold]
@@ -64,7 +64,7 @@ class Predictions(NamedTuple):
 
 def dev_corpora(data: Path, languages: Sequence[str]) -> list[DevCorpus]:
     corpora = [
-        DevCorpus(texts, CORPORA[name].lang, _BRANDS_WEIGHT if name in POST_CORPORA else 1.0)
+        DevCorpus(texts, CORPORA[name].lang, _POSTS_WEIGHT if name in POST_CORPORA else 1.0)
         for name, texts in read_split(data, "dev").items()
     ]
     corpora += [DevCorpus(read_post_names(data, "dev", x), x, _POSTS_WEIGHT) for x in languages]

@@ -199,4 +199,4 @@ def test_an_error_in_net_sentiment_costs_merit():
         Predictions(gold, [1] * 8, np.eye(3)[labels], "en").merit(np.zeros(3))
         for labels in (balanced, leaning)
     ]
-    assert merits == pytest.approx([(0.8 + 2 / 3 + 0.8) / 3, (1 + 4 / 3) / 3 - 0.2 * 2 / 8])
+    assert merits == pytest.approx([(0.8 + 2 / 3 + 0.8) / 3, (1 + 4 / 3) / 3 - 4 * (2 / 8) ** 2])
