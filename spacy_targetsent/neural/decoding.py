@@ -31,8 +31,8 @@ _FIXED_FORM_OR_DOMAIN = re.compile(
 )
 _NAME_PROPER = re.compile(r"[@#$]?\w(?:.*[\w\u0300-\u036f])?[.+!)]*", re.DOTALL)
 _LETTER = re.compile(r"[^\W\d_]")
-# The most P(no name) that a name's surest word may have. Chosen on the Mitchell dev folds.
-_MAX_DOUBT = 0.35
+# The most P(no name) that a name's surest word may have, from format 3 on and before it.
+_MAX_DOUBT, _EARLIER_MAX_DOUBT = 0.42, 0.35
 
 
 class Name(NamedTuple):
@@ -41,7 +41,7 @@ class Name(NamedTuple):
     entity_type: str
 
 
-def find_names(text: str, pieces: Pieces, logits: np.ndarray, knows_domains: bool) -> list[Name]:
+def find_names(text: str, pieces: Pieces, logits: np.ndarray, is_format_3: bool) -> list[Name]:
     """The names in order and without overlap. Formats 1 and 2 know nothing of domains."""
     tags = softmax(logits[pieces.first_pieces])
     begin, carry_on = tags[:, 1::2], tags[:, 2::2]
@@ -49,7 +49,8 @@ def find_names(text: str, pieces: Pieces, logits: np.ndarray, knows_domains: boo
     in_name = tags[:, 0] < 0.5
     begins = [*(begin.sum(1) > carry_on.sum(1)).tolist(), True]
     word_starts, word_ends = pieces.word_starts.tolist(), pieces.word_ends.tolist()
-    forms = _FIXED_FORM_OR_DOMAIN if knows_domains else _FIXED_FORM
+    forms = _FIXED_FORM_OR_DOMAIN if is_format_3 else _FIXED_FORM
+    max_doubt = _MAX_DOUBT if is_format_3 else _EARLIER_MAX_DOUBT
     for match in forms.finditer(text):
         first, stop = bisect_left(word_starts, match.start()), bisect_left(word_starts, match.end())
         _apply_fixed_form(match.lastgroup, first, stop, tags[:, 0], in_name, begins)
@@ -59,7 +60,7 @@ def find_names(text: str, pieces: Pieces, logits: np.ndarray, knows_domains: boo
         name = _NAME_PROPER.search(text, word_starts[first], word_ends[stop - 1])
         if not (name and _LETTER.search(name[0])):
             continue
-        if name[0][0] in SIGILS or tags[first:stop, 0].min() < _MAX_DOUBT:
+        if name[0][0] in SIGILS or tags[first:stop, 0].min() < max_doubt:
             kind = (begin[first:stop] + carry_on[first:stop]).sum(0).argmax()
             names.append(Name(*name.span(), ENTITY_TYPES[kind]))
     return names

@@ -50,8 +50,8 @@ class Reading:
 
     def names(self) -> list[Name]:
         """People, organisations, products and places, in order and without overlap."""
-        knows_domains = self.owner_distances is not None
-        return find_names(self.text, self.pieces, self.logits["entity"], knows_domains)
+        is_format_3 = self.owner_distances is not None
+        return find_names(self.text, self.pieces, self.logits["entity"], is_format_3)
 
     def aspects(self, names: Sequence[Offsets]) -> list[Aspect]:
         """The parts, features and services outside `names` on which an opinion is given."""
