@@ -13,8 +13,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import openpyxl
-
 _TAG = re.compile(r"</?[A-Za-z]+(?:\s[\w-]+=[^<>]{0,300})?\s?/?>")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ud800-\udfff]")
 _LINK = re.compile(r"https?://\S+")
@@ -61,6 +59,8 @@ def _cells(name: str, content: bytes) -> Iterator[str]:
                 if file := bundle.extractfile(entry):
                     yield from _cells(entry.name, file.read())
     elif name.endswith(".xlsx"):
+        import openpyxl
+
         for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True):
             yield from _strings(list(sheet.values))
     else:

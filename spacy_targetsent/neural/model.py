@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from itertools import accumulate
@@ -27,6 +27,8 @@ _MAX_DEFAULT_THREADS = 8
 _LIKELY_ONE_WINDOW = 400
 # How long a window waits for others of its shape.
 _TEXTS_TO_WAIT_FOR = 500
+# On a larger product OpenBLAS starts threads of its own, which spin on the encoder's cores.
+_WEIGHTS_PER_BLOCK = 4608
 
 _Readout = Callable[[np.ndarray], np.ndarray]
 
@@ -59,15 +61,9 @@ class SentimentModel:
 
         heads |= {"sentiment.weight": self.sentiment_weight, "sentiment.bias": self.sentiment_bias}
         names = [name for name in HEAD_SIZES if f"{name}.weight" in heads]
-        # The last head, which finds owners, is most of the columns, and only aspects need it.
-        groups = [names[:-1], names[-1:]] if self.finds_aspects else [names]
-        self._maps = [
-            (
-                np.vstack([heads[f"{name}.weight"] for name in group]).T.copy(),
-                np.concatenate([heads[f"{name}.bias"] for name in group]),
-            )
-            for group in groups
-        ]
+        self._maps = _in_blocks(heads, [name for name in names if name != "owner"])
+        # These are most of the columns, and only aspects need them.
+        self._owner_maps = _in_blocks(heads, ["owner"]) if self.finds_aspects else []
         stops = accumulate(HEAD_SIZES[name] for name in names)
         self._columns = {
             name: slice(stop - HEAD_SIZES[name], stop)
@@ -94,7 +90,7 @@ class SentimentModel:
 
         A text is calibrated for its own language or, where that is not clear, for `lang`.
         """
-        maps = self._maps if for_aspects else self._maps[:1]
+        maps = self._maps + self._owner_maps if for_aspects else self._maps
 
         def apply_heads(hidden: np.ndarray) -> np.ndarray:
             return np.concatenate([hidden @ weight + bias for weight, bias in maps], -1)
@@ -140,6 +136,16 @@ class SentimentModel:
                 yield pieces, np.concatenate([nothing, *(result() for result in results)])
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _in_blocks(
+    heads: Mapping[str, np.ndarray], names: Sequence[str]
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The weights and biases of these heads, side by side, a few columns at a time."""
+    weight = np.vstack([heads[f"{name}.weight"] for name in names])
+    bias = np.concatenate([heads[f"{name}.bias"] for name in names])
+    step = max(1, _WEIGHTS_PER_BLOCK // weight.shape[1])
+    return [(weight[i : i + step].T.copy(), bias[i : i + step]) for i in range(0, len(bias), step)]
 
 
 class _Batch(list[Input]):
