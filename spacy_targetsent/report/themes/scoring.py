@@ -74,18 +74,19 @@ def _weigh(key: str, pole: str, holding: Sequence[TermsOfPost], labels: Counter[
     words = holding[0].wording(key).split()
     is_everyday = all(map(vocabulary(holding[0].lang).is_everyday, (words[0], words[-1])))
     is_large = n_inside >= max(10, 0.1 * labels[pole])
-    if sum(key in post.naming for post in holding) > 0.3 * n_posts:
+    # Many posts report a scandal in neutral words, but few praise it.
+    other = POSITIVE if pole == NEGATIVE else NEGATIVE
+    n_against = sum(post.opinion.label == other for post in holding)
+    is_name = sum(key in post.naming for post in holding) > 0.3 * n_posts
+    if (is_name or " " in key) and 3 * n_inside >= n_posts:
+        n_judging = labels[pole] + labels[other]
+        contrast = max(contrast, _contrast(n_inside, n_against, labels[pole], n_judging))
+    if is_name:
         is_story = is_large and contrast >= _MIN_CONTRAST
         return Candidate(key, pole, contrast * is_story, is_story=is_story)
     if " " not in key:
         weight = 1 if is_large else 0 if is_everyday else 0.5
         return Candidate(key, pole, contrast * weight * (contrast >= _MIN_WORD_CONTRAST))
-    # Many posts report a scandal in neutral words, but few praise it.
-    other = POSITIVE if pole == NEGATIVE else NEGATIVE
-    n_against = sum(post.opinion.label == other for post in holding)
-    if 3 * n_inside >= n_posts:
-        n_judging = labels[pole] + labels[other]
-        contrast = max(contrast, _contrast(n_inside, n_against, labels[pole], n_judging))
     weight = 1 if is_large else 0.5 if is_everyday else 0.8
     return Candidate(key, pole, contrast * weight * (contrast >= _MIN_CONTRAST))
 
