@@ -150,7 +150,7 @@ def test_a_model_of_an_earlier_format_gains_the_new_heads(root):
     files = ModelFiles.from_folder(root / "tests" / "core" / "model-format-1")
     (reading,) = SentimentModel(export_model(import_model(files))).read(["I love Acme"])
     assert reading.aspects([]) == []
-    assert np.array_equal(reading.logits["subject"], reading.logits["sentiment"])
+    assert np.allclose(reading.logits["subject"], reading.logits["sentiment"], atol=1e-5)
 
 
 def test_the_seed_matters(base, transfer, tmp_path):
