@@ -120,6 +120,7 @@ def test_pipe_equals_call(pipeline, expected):
     assert results(pipeline.pipe(TEXTS[::-1], batch_size=2)) == expected[::-1]
 
 
+@pytest.mark.slow
 def test_save_and_reload(pipeline, saved, expected):
     assert results(spacy.load(saved).pipe(TEXTS)) == expected
     rebuilt = spacy.util.load_model_from_config(pipeline.config).from_bytes(pipeline.to_bytes())

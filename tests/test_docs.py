@@ -28,6 +28,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+@pytest.mark.slow
 def test_examples_print_what_the_page_shows(page, tmp_path, monkeypatch, capsys, targetsent):
     for folder in ("examples", "configs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -150,6 +150,7 @@ def test_label_factors_undo_a_lean():
 @pytest.mark.parametrize(
     "changes", [{"balance": "none"}, {"balance": "sample"}, {"balance": "none", "steps": 2}]
 )
+@pytest.mark.slow
 def test_the_blend_gives_a_rare_label_as_often_as_the_model(changes):
     random, nlp = np.random.default_rng(0), spacy.blank("en")
 
@@ -252,6 +253,7 @@ def posts_file(posts, tmp_path):
     return tmp_path / "posts.csv"
 
 
+@pytest.mark.slow
 def test_edited_lists_can_be_passed_back(posts_file, tagger, tmp_path, capsys):
     common = {
         "pipeline": str(tagger),
