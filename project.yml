@@ -30,7 +30,7 @@ workflows:
     - package
     - behaviour
     - faithfulness
-    - airline
+    - tuning-gains
     - score
     - adapting
     - benchmark
@@ -183,12 +183,12 @@ commands:
     deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/evidence.md]
 
-  - name: airline
+  - name: tuning-gains
     help: Measure what targetsent train gains from 500 labelled tweets
     script:
-      - ${vars.run} record all runs/tables/all/airline.md -- airline data
+      - ${vars.run} record all runs/tables/all/tuning-gains.md -- tuning-gains data
     deps: [data, runs/source.sha256]
-    outputs: [runs/tables/all/airline.md]
+    outputs: [runs/tables/all/tuning-gains.md]
 
   - name: score
     help: Score the bundled model and VADER on every test set

@@ -11,7 +11,8 @@ from .measure_behaviour import behaviour
 from .measure_model import benchmark, faithfulness
 from .measure_report import report_quality
 from .measure_speed import timings
-from .measure_training import airline, mitchell, tagger_speed
+from .measure_training import mitchell, tagger_speed
+from .measure_tuning import tuning_gains
 from .usual_forms import usual_forms
 from .word_tables import word_tables
 from .workflow import PROGRAM, fingerprint, hardware, publish, record, reference, spacy_scores
@@ -36,7 +37,7 @@ for command in (
     usual_forms,
     mitchell,
     tagger_speed,
-    airline,
+    tuning_gains,
     spacy_scores,
     hardware,
     fingerprint,

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from spacy_targetsent.cli import options
-from spacy_targetsent.cli.console import aligned_table, chosen, percent
+from spacy_targetsent.cli.console import aligned_table, chosen
 
 _Output = Annotated[Path, typer.Option(help="A folder for results, which later runs reuse.")]
 _LANGUAGES = ["es", "en"]
@@ -95,27 +95,3 @@ def tagger_speed(
         )
     header = ["", "training, s", "tagger, tweets/s", "with tokenizer and lexicon"]
     typer.echo(aligned_table(header, rows))
-
-
-def airline(
-    data: options.DataFolder,
-    n_rows: Annotated[int, typer.Option("--rows", min=10, help="Rows to train on.")] = 500,
-    draws: Annotated[int, typer.Option(min=1, help="How many random samples to try.")] = 3,
-) -> None:
-    """Measure what `targetsent train` gains on the test rows of the airline tweets."""
-    from spacy_targetsent.analysis.pipelines import PipelineSettings
-    from spacy_targetsent.corpora.crowdflower import read_crowdflower
-    from spacy_targetsent.tuning.fitting import score_pipeline, train_pipeline
-
-    pool, test = (read_crowdflower(data, "crowdflower-airline", test=t) for t in (False, True))
-    before = score_pipeline(PipelineSettings().build(), test)
-    rows = [["bundled", percent(before["macro_f"]), percent(before["acc"]), ""]]
-    for draw in range(draws):
-        started = time.perf_counter()
-        nlp = train_pipeline(random.Random(draw).sample(pool, min(n_rows, len(pool)))).nlp
-        seconds = f"{time.perf_counter() - started:.0f}"
-        after = score_pipeline(nlp, test)
-        rows.append([f"draw {draw}", percent(after["macro_f"]), percent(after["acc"]), seconds])
-    typer.echo(
-        aligned_table([f"{len(test):,} test rows", "macro-F1", "accuracy", "training, s"], rows)
-    )

@@ -48,13 +48,17 @@ def target_vectors(
     return np.array(vectors)
 
 
+def class_weights(gold: np.ndarray) -> np.ndarray:
+    """Halfway to balanced classes, so that a rare one is neither lost nor overcalled."""
+    counts = np.bincount(gold, minlength=len(SENTIMENTS))
+    weights = counts.clip(min=1) ** -0.5
+    return weights * len(gold) / max(1, weights @ counts)
+
+
 def refit(head: Head, vectors: np.ndarray, gold: np.ndarray, groups: np.ndarray) -> Head:
     """`gold` numbers the sentiments. Cross-validation, by `groups`, sets how far the head moves."""
     parts = np.unique(groups, return_inverse=True)[1] % _N_PARTS
-    counts = np.bincount(gold)
-    # Halfway to balanced classes, so that a rare one is neither lost nor overcalled.
-    weights = counts[gold] ** -0.5
-    weights /= weights.mean()
+    weights = class_weights(gold)[gold]
 
     def surprise(pull: float) -> float:
         total = 0.0
@@ -97,3 +101,7 @@ def with_head(files: ModelFiles, head: Head) -> ModelFiles:
     meta = {**files.read_meta(), "class_biases": [0.0] * len(SENTIMENTS), "temperature": 1.0}
     meta.pop("language_biases", None)
     return ModelFiles.pack(files.encoder, files.tokenizer.decode(), heads, meta)
+
+
+def with_temperature(files: ModelFiles, temperature: float) -> ModelFiles:
+    return files.with_meta({**files.read_meta(), "temperature": round(temperature, 2)})

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from ..neural.model import SentimentModel
 from ..neural.storage import LATEST_FORMAT, ModelFiles
 from .calibration import UNCALIBRATED, DevCorpus, fit_calibration, predict_targets
-from .graph import read_graph_weights, write_graph
+from .graph import Ranges, read_graph_ranges, read_graph_weights, write_graph
 from .merging import merging_weights
 from .network import Network
 from .ranges import choose_ranges, choose_smoothing
@@ -23,16 +23,34 @@ def export_model(
 ) -> ModelFiles:
     """Quantise to int8. A small network with a sample of texts gets fixed ranges, for speed."""
     network, tokenizer, languages, sample = trained
-    if sample and network.pieces.embedding_dim <= _WIDEST_SMALL_NETWORK:
-        graph = write_graph(network, choose_ranges(network, sample), {})
-    else:
-        graph = write_graph(network, {}, choose_smoothing(network))
+    is_small = sample and network.pieces.embedding_dim <= _WIDEST_SMALL_NETWORK
+    meta = {"format": LATEST_FORMAT, "languages": list(languages), **calibration}
+    ranges = choose_ranges(network, sample) if is_small else {}
+    return _pack(network, ranges, tokenizer.to_str(), meta)
+
+
+def export_again(network: Network, files: ModelFiles) -> ModelFiles:
+    """The model in `files`, with the weights of a network that has moved a little from it.
+
+    Plain rounding would put nearly every weight back where it began, and undo the training.
+    """
+    ranges = read_graph_ranges(files.encoder)
+    return _pack(network, ranges, files.tokenizer.decode(), files.read_meta(), dithered=True)
+
+
+def _pack(
+    network: Network,
+    ranges: Ranges,
+    tokenizer: str,
+    meta: Mapping[str, Any],
+    dithered: bool = False,
+) -> ModelFiles:
+    graph = write_graph(network, ranges, {} if ranges else choose_smoothing(network), dithered)
     merging = {"open_sides": network.open_sides, "merging_layer": network.merging_layer}
     heads = {
         name: w.detach().cpu().numpy() for name, w in (network.head_weights() | merging).items()
     }
-    meta = {"format": LATEST_FORMAT, "languages": list(languages), **calibration}
-    return ModelFiles.pack(graph, tokenizer.to_str(), heads, meta)
+    return ModelFiles.pack(graph, tokenizer, heads, meta)
 
 
 def calibrate(files: ModelFiles, corpora: Sequence[DevCorpus]) -> ModelFiles:

@@ -20,6 +20,7 @@ Ranges = Mapping[str, tuple[float, float]]
 Smoothing = Mapping[str, np.ndarray]
 
 _FUSED = "com.microsoft"
+_PRODUCT = "MatMulIntegerToFloat"
 _SCALE, _SMOOTHING = ".scale", ".smoothing"
 # The prefix of constants that are no part of the network.
 _AUXILIARY = "auxiliary."
@@ -29,7 +30,10 @@ _EMBEDDING_LIMIT = 127
 
 
 class _Builder:
-    def __init__(self, network: Network, ranges: Ranges, smoothing: Smoothing) -> None:
+    def __init__(
+        self, network: Network, ranges: Ranges, smoothing: Smoothing, dithered: bool
+    ) -> None:
+        self.chance = np.random.default_rng(0) if dithered else None
         self.weights = {name: w.cpu().numpy() for name, w in network.state_dict().items()}
         self.ranges, self.smoothing = ranges, smoothing
         self.nodes: list[onnx.NodeProto] = []
@@ -61,7 +65,7 @@ class _Builder:
         if name in self.smoothing:
             factors = self.constant(f"{name}.weight{_SMOOTHING}", self.smoothing[name])
             hidden, weight = self.node("Mul", hidden, factors), weight / self.smoothing[name]
-        levels, scales = _quantise(weight, _MATRIX_LIMIT)
+        levels, scales = _quantise(weight, _MATRIX_LIMIT, self.chance)
         matrix = self.constant(f"{name}.weight", levels.T)
         scale = self.constant(f"{name}.weight{_SCALE}", scales.ravel())
         bias = self.weight(f"{name}.bias")
@@ -72,7 +76,7 @@ class _Builder:
         zero = self.number(round(-255 * low / (high - low)), np.uint8)
         quantised = self.node("QuantizeLinear", hidden, step, zero)
         inputs = [quantised, matrix, step, scale, zero, "", bias]
-        return self.node("MatMulIntegerToFloat", *inputs, domain=_FUSED)
+        return self.node(_PRODUCT, *inputs, domain=_FUSED)
 
     def product_by_rows(self, hidden: str, matrix: str, scale: str) -> str:
         """Each row has its own int8 range, since a large model's rows differ widely."""
@@ -81,7 +85,7 @@ class _Builder:
         step, zero = self.number(1 / 127, np.float32), self.number(128, np.uint8)
         quantised = self.node("QuantizeLinear", self.node("Div", hidden, reach), step, zero)
         inputs = [quantised, matrix, step, scale, zero]
-        return self.node("Mul", self.node("MatMulIntegerToFloat", *inputs, domain=_FUSED), reach)
+        return self.node("Mul", self.node(_PRODUCT, *inputs, domain=_FUSED), reach)
 
     def add_and_norm(self, name: str, left: str, right: str) -> str:
         gain, bias = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -119,9 +123,15 @@ class _Builder:
         return positions, lengths, self.node("LpNormalization", members, p=1)
 
 
-def write_graph(network: Network, ranges: Ranges, smoothing: Smoothing) -> bytes:
-    """Where `ranges` has none, the graph finds one for each row as it runs."""
-    builder = _Builder(network, ranges, smoothing)
+def write_graph(
+    network: Network, ranges: Ranges, smoothing: Smoothing, dithered: bool = False
+) -> bytes:
+    """Where `ranges` has none, the graph finds one for each row as it runs.
+
+    `dithered` rounds each weight up or down by chance, so that changes far smaller than an int8
+    step survive on average.
+    """
+    builder = _Builder(network, ranges, smoothing, dithered)
     lengths: str | None
     positions, lengths, means = builder.read_rows()
     hidden = builder.add_and_norm(
@@ -171,6 +181,30 @@ def read_graph_weights(graph: bytes) -> dict[str, torch.Tensor]:
     return {name: torch.tensor(array) for name, array in arrays.items()}
 
 
-def _quantise(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+def read_graph_ranges(graph: bytes) -> Ranges:
+    """The fixed ranges that a graph was written with."""
+    encoder = onnx.load_from_string(graph).graph
+    numbers = {
+        constant.name: numpy_helper.to_array(constant)
+        for constant in encoder.initializer
+        if constant.name.startswith(_AUXILIARY)
+    }
+    # A product by rows has no bias.
+    products = [
+        x.input for x in encoder.node if x.op_type == _PRODUCT and x.input[-1] not in numbers
+    ]
+    return {
+        matrix.removesuffix(".weight"): (
+            -int(numbers[zero]) * float(numbers[step]),
+            (255 - int(numbers[zero])) * float(numbers[step]),
+        )
+        for _, matrix, step, _, zero, *_ in products
+    }
+
+
+def _quantise(
+    matrix: np.ndarray, limit: int, chance: np.random.Generator | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     scales = np.maximum(np.abs(matrix).max(1, keepdims=True), 1e-8) / np.float32(limit)
-    return np.round(matrix / scales).astype(np.int8), scales
+    noise = chance.random(matrix.shape, np.float32) - 0.5 if chance else 0
+    return np.round(matrix / scales + noise).clip(-limit, limit).astype(np.int8), scales

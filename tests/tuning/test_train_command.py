@@ -1,6 +1,7 @@
 import csv
 import json
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given, settings
@@ -10,7 +11,7 @@ from spacy_targetsent.cli.evaluate import evaluate
 from spacy_targetsent.cli.train import train
 from spacy_targetsent.neural.model import bundled_model
 from spacy_targetsent.tables import Table
-from spacy_targetsent.tuning import fitting
+from spacy_targetsent.tuning import fitting, learners
 from spacy_targetsent.tuning.judgements import LabelColumns
 from spacy_targetsent.tuning.labelled import read_labelled
 
@@ -106,7 +107,7 @@ def test_every_row_is_used_or_refused(rows):
 
 
 def test_train_saves_a_pipeline_that_evaluate_scores(labels_file, tmp_path, capsys):
-    train(labels_file, tmp_path / "out", threads=1)
+    train(labels_file, tmp_path / "out", head_only=True, threads=1)
     told = capsys.readouterr()
     assert "20 usable, 1 not" in told.err
     assert "Training helped" in told.out
@@ -125,10 +126,47 @@ def test_train_saves_a_pipeline_that_evaluate_scores(labels_file, tmp_path, caps
 
 
 def test_the_bundled_head_stays_if_training_does_not_help(monkeypatch):
-    monkeypatch.setattr(fitting, "refit", lambda head, *_: head)
-    trained = fitting.train_pipeline(read(CONTRARY).texts, threads=1)
+    monkeypatch.setattr(learners, "refit", lambda head, *_: head)
+    trained = fitting.train_pipeline(read(CONTRARY).texts, threads=1, head_only=True)
     assert not trained.is_better
     assert trained.nlp.get_pipe("target_sentiment").open_model() is bundled_model()
+
+
+def test_without_torch_train_fits_the_head_and_names_the_extra(
+    labels_file, targetsent, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(fitting, "find_spec", lambda name: name != "torch")
+    status, told, _ = targetsent("train", labels_file, "--output", tmp_path / "out")
+    assert (status, 'pip install ".[train]"' in told) == (0, True)
+    saved = spacy.load(tmp_path / "out").get_pipe("target_sentiment").open_model()
+    assert saved.files.encoder == bundled_model().files.encoder
+
+
+@pytest.mark.parametrize(
+    ("gain_per_row", "n_names", "advice"),
+    [(0.02, 10, "likely to help: the model did clearly"), (0, 10, "too few"), (0, 200, "unlikely")],
+)
+def test_train_says_whether_more_labels_would_help(
+    gain_per_row, n_names, advice, targetsent, tmp_path, write_csv, monkeypatch
+):
+    class Steady:
+        def __init__(self, model, texts, *_):
+            self.gold, self.fit = learners.gold_and_owners(texts)[0], lambda taught: model.files
+
+        def logits(self, taught, asked):
+            return np.eye(3)[self.gold[asked]] * gain_per_row * len(taught)
+
+    monkeypatch.setattr(fitting, "HeadLearner", Steady)
+    rows = [(f"Bob {x} {n}", "Bob", x) for n in range(n_names) for x in ("pos", "neg")]
+    labels = write_csv(tmp_path / "labels.csv", [HEADER[:3], *rows])
+    assert advice in targetsent("train", labels, "--head-only", "-o", tmp_path / "out")[1]
+
+
+def test_reposts_are_held_out_together():
+    rows = [(start + text, *rest) for text, *rest in CONTRARY for start in ("", "RT @ana: ")]
+    parts = fitting._parts(read(rows).texts)
+    assert parts[::2].tolist() == parts[1::2].tolist()
+    assert set(parts) == {0, 1, 2}
 
 
 def test_train_overwrites_nothing_and_leaves_nothing_when_it_fails(labels_file, tmp_path):
