@@ -4,9 +4,13 @@ import hashlib
 import heapq
 import json
 import sqlite3
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from ..about import __version__
@@ -15,13 +19,16 @@ from ..names.entries import TARGET_TYPE
 from ..names.grouping import NameMention
 from ..names.recall import FrequentNames
 from ..opinions import Opinion, TargetOpinions
+from ..saving import sha256_of
 from .columns import Per
 from .file_names import FileNames, mentions_of
 from .pipelines import PipelineSettings, known_as
 from .rows import Result, result_rows
 from .scoring import TextOpinions, TextScorer, TextToScore
+from .workers import Workers
 
 T = TypeVar("T")
+_Pending = Callable[[], list[TextOpinions]]
 
 _MAX_BATCH_TEXTS = 1000
 _MAX_BATCH_CHARACTERS = 500_000
@@ -36,6 +43,7 @@ class Analyser:
     """
 
     def __init__(self, settings: PipelineSettings, per: Per) -> None:
+        self._settings = settings
         self.scorer = TextScorer(settings)
         self.lang: str = self.scorer.nlp.lang or settings.lang
         self.per = per
@@ -49,8 +57,11 @@ class Analyser:
 
     def keep_results_in(self, path: Path) -> "Analyser":
         """From now on use a file in which a later run with the same pipeline finds the results."""
-        pipeline = self.scorer.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json"])
-        self._identity = _digest(self._identity + pipeline)
+        # Through files, because `to_bytes` would hold several copies of a large model.
+        with TemporaryDirectory(dir=path.parent) as folder:
+            self.scorer.nlp.to_disk(folder, exclude=["vocab", "tokenizer", "meta.json"])
+            for file in sorted(filter(Path.is_file, Path(folder).rglob("*"))):
+                self._identity = _digest(self._identity + sha256_of(file).encode())
         self._store.close()
         self._store = _open_store(path)
         return self
@@ -63,15 +74,20 @@ class Analyser:
             return f"has a text of over {self.scorer.nlp.max_length:,} characters"
         return None
 
-    def learn_names(self, texts: Iterable[TextToScore]) -> None:
-        """Score all of a file's texts, to see which names are one target and which are frequent."""
+    def learn_names(self, texts: Iterable[TextToScore], n_texts: int = 0) -> None:
+        """Score all of a file's texts, to see which names are one target and which are frequent.
+
+        If `n_texts` says that they are many, several processes may share the work.
+        """
+        scored = self._score_all(texts, n_texts)
         if self.scorer.is_named_only:
+            deque(scored, maxlen=0)
             return
         census = NameCensus()
         # The texts with the lowest hashes: a random sample, whatever the order of the rows.
         sample: dict[bytes, tuple[str, list[NameMention]]] = {}
-        for batch in batches(texts, lambda item: len(item.text)):
-            for item, targets in zip(batch, self._opinions(batch), strict=True):
+        for batch, found in scored:
+            for item, targets in zip(batch, found, strict=True):
                 if targets is None:
                     continue
                 census.add_post(
@@ -107,7 +123,31 @@ class Analyser:
             for item, targets in zip(texts, found, strict=True)
         ]
 
+    def _score_all(
+        self, texts: Iterable[TextToScore], n_texts: int
+    ) -> Iterator[tuple[list[TextToScore], list[TextOpinions]]]:
+        begun: deque[tuple[list[TextToScore], _Pending]] = deque()
+        n_done = 0
+        with closing(Workers(self._settings, self._score)) as workers:
+            for batch in _text_batches(texts):
+                begun.append((batch, self._begin(batch, workers.begin)))
+                n_done += len(batch)
+                workers.plan(n_done, n_texts - n_done)
+                while len(begun) > workers.n_ahead:
+                    oldest, finish = begun.popleft()
+                    yield oldest, finish()
+            yield from ((batch, finish()) for batch, finish in begun)
+
     def _opinions(self, texts: Sequence[TextToScore]) -> list[TextOpinions]:
+        finished = (
+            self._begin(x, lambda new: partial(self._score, new))() for x in _text_batches(texts)
+        )
+        return [targets for found in finished for targets in found]
+
+    def _begin(
+        self, texts: Sequence[TextToScore], begin_scoring: Callable[[list[TextToScore]], _Pending]
+    ) -> _Pending:
+        """Begin on the texts that are not in the store. What this returns gives all results."""
         texts = list(map(self._as_scored, texts))
         keys = [self._identity + _digest(ascii(tuple(item)).encode()) for item in texts]
         known: dict[bytes, TextOpinions] = {}
@@ -120,13 +160,17 @@ class Analyser:
                 known[key] = _restored(stored[0])
             else:
                 new[key] = item
-        for batch in batches(new.items(), lambda entry: len(entry[1].text)):
-            scored = dict(zip(dict(batch), self._score([item for _, item in batch]), strict=True))
+        scoring = begin_scoring(list(new.values())) if new else list
+
+        def finish() -> list[TextOpinions]:
+            scored = dict(zip(new, scoring(), strict=True))
             with self._store:
                 entries = [(key, json.dumps(targets)) for key, targets in scored.items()]
                 self._store.executemany("INSERT OR REPLACE INTO opinions VALUES (?, ?)", entries)
             known.update(scored)
-        return [known[key] for key in keys]
+            return [known[key] for key in keys]
+
+        return finish
 
     def _as_scored(self, item: TextToScore) -> TextToScore:
         """Without what the pipeline ignores, so that more texts are found to be the same."""
@@ -156,6 +200,10 @@ def _restored(stored: str) -> TextOpinions:
         TargetOpinions(name, [*map(Opinion._make, mentions)], [*map(Opinion._make, aspects)], given)
         for name, mentions, aspects, given in targets
     ]
+
+
+def _text_batches(texts: Iterable[TextToScore]) -> Iterator[list[TextToScore]]:
+    return batches(texts, lambda item: len(item.text))
 
 
 def batches(items: Iterable[T], n_characters: Callable[[T], int]) -> Iterator[list[T]]:

@@ -71,7 +71,7 @@ def analyse_sources(
                 on_progress(account)
 
     def result_batches(analyser: Analyser) -> Iterator[list[list[Any]]]:
-        analyser.learn_names(first_pass(analyser))
+        analyser.learn_names(first_pass(analyser), layout.n_rows)
         if analyser.file_names:
             account.likely_aliases = analyser.file_names.targets.suggestions()
         account.never_named |= analyser.scorer.named

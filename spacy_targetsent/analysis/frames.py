@@ -60,7 +60,7 @@ def analyze(
         pipeline: A saved pipeline's folder, which Spark's workers must all reach.
         model: A model folder to use in place of the bundled model, which they must reach too.
         per: A row for each `"mention"`, for each text and `"target"`, or for each `"aspect"`.
-        threads: Threads for the model. By default all cores, and 1 on Spark.
+        threads: How many cores to use. By default all, up to eight, and 1 in each Spark task.
     """
     is_spark = hasattr(type(frame), "mapInArrow")
     if not is_spark and not hasattr(frame, "iloc"):
@@ -115,7 +115,7 @@ def _analyze_pandas(
     rows = _pandas_rows(frame.iloc[:, list(map(names.index, columns.used))], columns.used)
     with closing(Analyser(settings, per)) as analyser:
         posts = _posts(analyser, rows, columns)
-        analyser.learn_names(post.to_score for post in posts)
+        analyser.learn_names((post.to_score for post in posts), len(posts))
         positions, results = _results(analyser, posts, output_names)
     carried = frame.iloc[positions].set_axis(renamed, axis=1)
     values = {"row": positions, **results}

@@ -44,7 +44,7 @@ Model = Annotated[
     Path | None, typer.Option(help="A model folder, to use in place of the bundled model.")
 ]
 Threads = Annotated[
-    int | None, typer.Option(min=1, help="Threads for the model; by default one a core.")
+    int | None, typer.Option(min=1, help="How many cores to use; by default all, up to eight.")
 ]
 DataFolder = Annotated[
     Path, typer.Argument(exists=True, file_okay=False, help="The folder of public corpora.")

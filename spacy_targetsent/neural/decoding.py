@@ -25,9 +25,11 @@ _HOST = r"(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,4}"
 # Endings that are also common words ("it", "me", "de") are left out: people drop the space.
 _ENDING = r"(?:(?:com|co|org|gob|gov)\.[a-z]{2}|com|COM|net|org|gov|edu|io|ai|app|tv|fm|dev|social)"
 _FIXED_FORM_OR_DOMAIN = re.compile(
+    # Hardly any form begins inside a word, and asking that first saves half of the time.
+    r"(?:(?<!\w)|(?=[/&@#$\nhH]))(?:"
     # Mastodon's handles, then Bluesky's.
     rf"(?P<federated>(?<!\w)@(?:\w+@{_HOST}[A-Za-z]{{2,}}|{_HOST}{_ENDING})\b)|{_FIXED_FORM.pattern}"
-    rf"|(?<![\w.-])(?:(?P<link>{_HOST}[a-z]{{2,6}}/\w[!#-;=?A-~]*)|(?P<domain>{_HOST}{_ENDING}\b))"
+    rf"|(?<![\w.-])(?:(?P<link>{_HOST}[a-z]{{2,6}}/\w[!#-;=?A-~]*)|(?P<domain>{_HOST}{_ENDING}\b)))"
 )
 _NAME_PROPER = re.compile(r"[@#$]?\w(?:.*[\w\u0300-\u036f])?[.+!)]*", re.DOTALL)
 _LETTER = re.compile(r"[^\W\d_]")

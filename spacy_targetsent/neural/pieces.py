@@ -1,5 +1,6 @@
 """Word pieces and their place in the original text, for training and inference alike."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,8 +28,8 @@ class Pieces:
 
     def covering(self, start: int, end: int) -> slice:
         """The pieces that overlap a stretch of characters, or the nearest if none does."""
-        first = int(self.ends.searchsorted(start, side="right"))
-        stop = int(self.starts.searchsorted(end, side="left"))
+        # Not `searchsorted`, which hands Python's lock to the encoder's threads each time.
+        first, stop = bisect_right(self.ends, start), bisect_left(self.starts, end)
         if first < stop:
             return slice(first, stop)
         nearest = max(0, min(first, len(self.ids) - 1))

@@ -1,6 +1,5 @@
 """An adapter as a small file, and the int8 model that it makes with its pretrained base."""
 
-import hashlib
 import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from ..neural.storage import ModelFiles
+from ..saving import sha256_of
 from .adapter import merge_adapter
 from .export import export_model
 from .network import Weights
@@ -22,7 +22,7 @@ N_BUILD_STEPS = len(BASE_FILES) + 2
 
 def write_adapter(path: Path, weights: Weights, base: str, meta: Mapping[str, Any]) -> None:
     """`meta` is that of the model, with its languages and calibration."""
-    hashes = {file: _sha256(base_file(base, file)) for file in BASE_FILES}
+    hashes = {file: sha256_of(base_file(base, file)) for file in BASE_FILES}
     about = json.dumps({"base": base, "sha256": hashes, "meta": meta})
     save_file({name: w.half() for name, w in weights.items()}, path, {"about": about})
 
@@ -42,7 +42,7 @@ def build_model(
     for name, expected in about["sha256"].items():
         begin(f"Getting {name}")
         path = base_file(base, name)
-        if _sha256(path) != expected:
+        if sha256_of(path) != expected:
             raise ValueError(
                 f"{path} is not the {name} of {about['base']} that the adapter was trained on: its "
                 f"SHA-256 is not {expected}. Delete it and try again."
@@ -52,11 +52,3 @@ def build_model(
     merge_adapter(network, weights)
     begin("Quantising to int8")
     return export_model(TrainedModel(network, tokenizer, about["meta"]["languages"]), about["meta"])
-
-
-def _sha256(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as file:
-        while block := file.read(2**20):
-            digest.update(block)
-    return digest.hexdigest()
