@@ -36,6 +36,7 @@ workflows:
     - benchmark
     - tagger-speed
     - timings
+    - interfaces
     - report-quality
     - docs
   full:
@@ -227,6 +228,13 @@ commands:
       - ${vars.run} record all runs/tables/all/timings.md -- timings data --size 10000
     deps: [data, runs/source.sha256]
     outputs: [runs/tables/all/timings.md]
+
+  - name: interfaces
+    help: Time the bundled model through spaCy, the command line, pandas and Spark
+    script:
+      - ${vars.run} record all runs/tables/all/interfaces.md -- interfaces data
+    deps: [data, runs/source.sha256]
+    outputs: [runs/tables/all/interfaces.md]
 
   - name: report-quality
     help: Score the report's themes and corrected intervals on the airline tweets

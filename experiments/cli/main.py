@@ -10,7 +10,7 @@ from .adapt_results import adapt_results
 from .measure_behaviour import behaviour
 from .measure_model import benchmark, faithfulness
 from .measure_report import report_quality
-from .measure_speed import timings
+from .measure_speed import interfaces, timings
 from .measure_training import mitchell, tagger_speed
 from .measure_tuning import tuning_gains
 from .usual_forms import usual_forms
@@ -30,6 +30,7 @@ for command in (
     behaviour,
     benchmark,
     timings,
+    interfaces,
     report_quality,
     faithfulness,
     adapt_results,

@@ -1,6 +1,7 @@
 """`benchmark` and `faithfulness`: the bundled model's speed, and the worth of its evidence."""
 
 import random
+from statistics import mean
 from typing import Annotated
 
 import typer
@@ -20,18 +21,22 @@ def benchmark(
     peer: Annotated[str, typer.Option(help="A Hugging Face model.")] = "FacebookAI/roberta-base",
     model: Model = None,
 ) -> None:
-    """Time the model beside RoBERTa-base on SemEval-2017 tweets, one target each."""
-    from ..speed import PEER, tweets_per_second
+    """Time the model beside RoBERTa-base, on tweets with one target and on news with several."""
+    from ..speed import load_contenders, texts_per_second
 
-    corpus = SUITE["semeval-topic"].splits["test"](data)
-    rates = tweets_per_second(
-        random.Random(0).sample(corpus, min(tweets, len(corpus))), peer, model
-    )
-    rows = [
-        [f"{peer}, {name}" if name == PEER else name, f"{rate:.1f}", f"{rate / rates[PEER]:.1f}"]
-        for name, rate in rates.items()
-    ]
-    typer.echo(aligned_table(["Model", "Tweets/s", "Times the peer"], rows))
+    corpus = [x for x in SUITE["semeval-topic"].splits["test"](data) if len(x.targets) == 1]
+    news = [x for read in SUITE["newsmtsc-mt"].splits.values() for x in read(data)]
+    news = [x for x in news if len(x.targets) > 1]
+    contenders = load_contenders(peer, model)
+    columns = [[contender.name for contender in contenders]]
+    for texts in (corpus, news):
+        rates = texts_per_second(
+            contenders, random.Random(0).sample(texts, min(tweets, len(texts)))
+        )
+        columns += [[f"{rate / unit:.1f}" for rate in rates] for unit in (1, rates[0])]
+    n_targets = mean(len(text.targets) for text in news)
+    header = ["Model", "Tweets/s", "Times fp32", f"News/s, {n_targets:.1f} targets each"]
+    typer.echo(aligned_table([*header, "Times fp32"], zip(*columns, strict=True)))
 
 
 def faithfulness(

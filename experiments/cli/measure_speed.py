@@ -1,12 +1,18 @@
-"""`python -m experiments timings`: every component and command, on small and on large inputs."""
+"""`timings` and `interfaces`: each way to use the package, on small and on large inputs."""
 
 import random
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from spacy_targetsent.cli.console import aligned_table
 from spacy_targetsent.cli.options import DataFolder
+
+if TYPE_CHECKING:
+    from ..timings import Workload
+
+_FEW = 100
 
 
 def timings(
@@ -16,16 +22,9 @@ def timings(
     ] = 10_000,
 ) -> None:
     """Time each component, and the commands analyze and report."""
-    from spacy_targetsent.corpora.catalogue import CORPORA
-    from spacy_targetsent.corpora.raw_text import read_raw_texts
+    from ..timings import N_NAMES, build_pipelines, time_commands, time_components
 
-    from ..timings import N_NAMES, Workload, build_pipelines, time_commands, time_components
-
-    texts = read_raw_texts(data, "en")
-    if size > len(texts):
-        raise ValueError(f"{data} has {len(texts):,} different tweets. Give a smaller --size.")
-    random.Random(0).shuffle(texts)
-    work = Workload.of(texts, CORPORA["mitchell-en"].splits["train"](data))
+    work = _workload(data, size)
     measured = {
         name: times
         for nlp in build_pipelines(work)
@@ -53,3 +52,40 @@ def timings(
         for command, times in time_commands(work.tweets(n_rows)).items()
     ]
     typer.echo(aligned_table(["Command", "Posts", "Seconds", "Peak memory, MB"], rows))
+
+
+def interfaces(
+    data: DataFolder, size: Annotated[int, typer.Option(min=_FEW, help="How many tweets.")] = 10_000
+) -> None:
+    """Time the bundled model through spaCy, the command line, pandas and Spark."""
+    from .. import interfaces as ways
+
+    work = _workload(data, 2 * _FEW + size)
+    warm_up, few, many = work.texts[:_FEW], work.texts[_FEW : 2 * _FEW], work.texts[-size:]
+
+    def row(name: str, run: "ways.Interface") -> list[str]:
+        run(warm_up)
+        small, large = (ways.time_interface(run, texts) for texts in (few, many))
+        cells = [name, f"{small.wall:.2f}", f"{size / large.wall:,.0f}"]
+        cells += [f"{1000 * seconds / size:.2f}" for seconds in large[1:3]]
+        return [*cells, f"{large.cpu / large.serial:.1f}"]
+
+    rows = [row(*way) for way in ways.interfaces(work.targets[0]).items()]
+    with ways.spark_interface() as spark:
+        # Its CPU time is in other processes.
+        rows += [[*row("Spark", spark)[:3], "", "", ""]] if spark else []
+    header = ["Interface", f"{_FEW} tweets, s", f"{size:,} tweets, per s", "CPU, ms a tweet"]
+    typer.echo(aligned_table([*header, "Of that, main thread", "Most cores kept busy"], rows))
+
+
+def _workload(data: Path, size: int) -> "Workload":
+    from spacy_targetsent.corpora.catalogue import CORPORA
+    from spacy_targetsent.corpora.raw_text import read_raw_texts
+
+    from ..timings import Workload
+
+    texts = read_raw_texts(data, "en")
+    if size > len(texts):
+        raise ValueError(f"{data} has {len(texts):,} different tweets. Give a smaller --size.")
+    random.Random(0).shuffle(texts)
+    return Workload.of(texts, CORPORA["mitchell-en"].splits["train"](data))

@@ -66,6 +66,14 @@ class Analyser:
         self._store = _open_store(path)
         return self
 
+    def stored_results(self) -> list[tuple[bytes, str]]:
+        return self._store.execute("SELECT key, json FROM opinions").fetchall()
+
+    def store_results(self, entries: Iterable[tuple[bytes, str]]) -> None:
+        """Those of another analyser with the same settings spare this one its work."""
+        with self._store:
+            self._store.executemany("INSERT OR IGNORE INTO opinions VALUES (?, ?)", entries)
+
     def close(self) -> None:
         self._store.close()
 
@@ -164,9 +172,7 @@ class Analyser:
 
         def finish() -> list[TextOpinions]:
             scored = dict(zip(new, scoring(), strict=True))
-            with self._store:
-                entries = [(key, json.dumps(targets)) for key, targets in scored.items()]
-                self._store.executemany("INSERT OR REPLACE INTO opinions VALUES (?, ?)", entries)
+            self.store_results((key, json.dumps(targets)) for key, targets in scored.items())
             known.update(scored)
             return [known[key] for key in keys]
 

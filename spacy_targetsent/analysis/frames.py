@@ -136,17 +136,18 @@ def _analyze_spark(
     positions_used = list(map(names.index, columns.used))
     # Spark takes a dot in a name for a nested field, so the names are put back afterwards.
     plain = frame.toDF(*(f"column_{position}" for position in range(len(names))))
-    file_names = _learn_from_sample(plain, positions_used, columns, settings, per)
+    file_names, scored = _learn_from_sample(plain, positions_used, columns, settings, per)
     spark_types = {str: types.StringType(), int: types.LongType(), float: types.DoubleType()}
     fields = [types.StructField(name, spark_types[kind]) for name, kind in ours.items()]
 
     def analyze_partition(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         arrow_types = {str: pa.string(), int: pa.int64(), float: pa.float64()}
+        analyser = _worker_analyser(settings, per)
+        analyser.file_names = file_names
+        analyser.store_results(scored)
         for batch in batches:
             cells = zip(*(batch.column(i).to_pylist() for i in positions_used), strict=True)
             rows = (dict(zip(columns.used, row, strict=True)) for row in cells)
-            analyser = _worker_analyser(settings, per)
-            analyser.file_names = file_names
             positions, results = _results(analyser, _posts(analyser, rows, columns), output_names)
             arrays = [pa.array(results[name], arrow_types[kind]) for name, kind in ours.items()]
             carried = batch.take(pa.array(positions, pa.int64()))
@@ -158,7 +159,8 @@ def _analyze_spark(
 
 def _learn_from_sample(
     frame: Any, positions: list[int], columns: PostColumns, settings: PipelineSettings, per: Per
-) -> FileNames | None:
+) -> tuple[FileNames | None, list[tuple[bytes, str]]]:
+    """The names, and the sample's results, which the workers need not find again."""
     from pyspark.sql.functions import xxhash64
 
     # A wrong setting also fails here, and not later in a worker's stack trace.
@@ -166,7 +168,7 @@ def _learn_from_sample(
         if columns.has_subject:
             analyser.scorer.require_aspects_model("score a subject")
         if frame.isStreaming or settings.is_named_only:
-            return None
+            return None, []
         used = [frame.columns[position] for position in positions]
         # Ordered by hash, the sample is random and the same however the frame is partitioned.
         sample = frame.select(used).orderBy(xxhash64(*used)).take(_SPARK_SAMPLE_ROWS)
@@ -174,7 +176,7 @@ def _learn_from_sample(
         texts = [post.to_score for post in _posts(analyser, rows, columns)]
         lengths = list(accumulate(len(item.text) for item in texts))
         analyser.learn_names(texts[: bisect_right(lengths, _SPARK_SAMPLE_CHARACTERS)])
-        return analyser.file_names
+        return analyser.file_names, analyser.stored_results()
 
 
 @lru_cache(maxsize=1)

@@ -26,7 +26,7 @@ def export_model(
     is_small = sample and network.pieces.embedding_dim <= _WIDEST_SMALL_NETWORK
     meta = {"format": LATEST_FORMAT, "languages": list(languages), **calibration}
     ranges = choose_ranges(network, sample) if is_small else {}
-    return _pack(network, ranges, tokenizer.to_str(), meta)
+    return pack_model(network, ranges, tokenizer.to_str(), meta)
 
 
 def export_again(network: Network, files: ModelFiles) -> ModelFiles:
@@ -35,10 +35,10 @@ def export_again(network: Network, files: ModelFiles) -> ModelFiles:
     Plain rounding would put nearly every weight back where it began, and undo the training.
     """
     ranges = read_graph_ranges(files.encoder)
-    return _pack(network, ranges, files.tokenizer.decode(), files.read_meta(), dithered=True)
+    return pack_model(network, ranges, files.tokenizer.decode(), files.read_meta(), dithered=True)
 
 
-def _pack(
+def pack_model(
     network: Network,
     ranges: Ranges,
     tokenizer: str,

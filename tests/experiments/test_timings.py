@@ -1,5 +1,6 @@
 import pytest
 
+from experiments.interfaces import interfaces, time_interface
 from experiments.timings import Workload, build_pipelines, time_commands, time_components
 from spacy_targetsent.corpora.records import LabelledText, Target
 
@@ -41,3 +42,9 @@ def test_commands_report_their_time_and_memory(work):
     times = time_commands(work.tweets(1))
     assert list(times) == ["analyze", "report"]
     assert all(seconds > 0 and 50 < peak_mb < 5000 for seconds, peak_mb in times.values())
+
+
+def test_only_tables_have_work_that_processes_could_share(work):
+    times = {name: time_interface(run, work.tweets(20)) for name, run in interfaces("Acme").items()}
+    shared = [name for name, seconds in times.items() if seconds.serial < seconds.main_thread]
+    assert shared == ["analyze, CSV to CSV", "analyze --target", "pandas"]
