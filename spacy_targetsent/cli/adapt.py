@@ -47,14 +47,20 @@ def adapt(
     alias: Annotated[
         list[str] | None, typer.Option(help="Another name of the target. Can be repeated.")
     ] = None,
+    lang: Annotated[
+        str | None, typer.Option(help="The language, en or es. By default, that of most posts.")
+    ] = None,
     recipe: Annotated[str, typer.Option(help="default, or paper.")] = "default",
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", help="NAME=VALUE changes the recipe. Can be repeated."),
     ] = None,
     pipeline: Annotated[
-        str, typer.Option(help="The spaCy pipeline that tags and parses.")
-    ] = "en_core_web_sm",
+        str | None,
+        typer.Option(
+            help="A spaCy pipeline that tags and parses. Only the paper's recipe needs one."
+        ),
+    ] = None,
     background: Annotated[
         Path | None, _file("Posts on all kinds of topics, to compare with.")
     ] = None,
@@ -107,6 +113,7 @@ def adapt(
             own.posts,
             target,
             alias or (),
+            lang=lang,
             recipe=chosen,
             pipeline=pipeline,
             background=general.posts if general else None,
@@ -165,6 +172,8 @@ def _account(adapted: "Adaptation", target: str, n_posts: int) -> Iterator[str]:
         f"{adapted.n_naming:,} of {counted(n_posts, 'post')} name {target}; "
         f"{adapted.n_distinct:,} are distinct. Terms are compared with {adapted.compared_with}."
     )
+    foreign = f" Left out {counted(adapted.n_foreign, 'post')} in other languages."
+    yield f"The language is {adapted.nlp.lang}.{foreign if adapted.n_foreign else ''}"
     yield _listed("Related terms", knowledge.related)
     yield _listed("Competitors", knowledge.competitors)
     yield _listed("Positive words", positive)

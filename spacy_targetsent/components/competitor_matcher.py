@@ -12,6 +12,8 @@ from ..names.finding import NameFinder
 from ..names.marking import matched_spans, mention_spans, outside, set_group
 from .json_pipe import JsonPipe
 
+COMPETITOR_TYPE = "COMPETITOR"
+
 
 class CompetitorMatcher(JsonPipe):
     """Finds the rivals of your targets, in the same way as `target_matcher` finds the targets.
@@ -48,7 +50,7 @@ class CompetitorMatcher(JsonPipe):
             self.add(name, competitors[name] if isinstance(competitors, dict) else ())
 
     def __call__(self, doc: Doc) -> Doc:
-        spans = mention_spans(doc, self.competitors.find(doc.text), "COMPETITOR")
+        spans = mention_spans(doc, self.competitors.find(doc.text), COMPETITOR_TYPE)
         set_group(doc, COMPETITORS_KEY, outside(spans, matched_spans(doc, TARGETS_KEY)))
         return doc
 

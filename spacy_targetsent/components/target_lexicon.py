@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..lexicon.attributes import claim_lexicon_score, write_lexicon_scores
-from ..lexicon.lexicon import Lexicon, layered_scores, sentiwordnet
+from ..lexicon.lexicon import Lexicon, default_base, layered_scores
 from ..lexicon.tokens import Tokens
 from .json_pipe import JsonPipe
 
@@ -35,9 +35,7 @@ class TargetLexicon(JsonPipe):
     @property
     def base(self) -> Lexicon:
         """SentiWordNet for English and nothing for other languages, until you assign your own."""
-        if self._base is None:
-            self._base = sentiwordnet() if self.lang == "en" else Lexicon()
-        return self._base
+        return default_base(self.lang) if self._base is None else self._base
 
     @base.setter
     def base(self, lexicon: Lexicon) -> None:
@@ -78,7 +76,7 @@ class TargetLexicon(JsonPipe):
             self.add(read(add_on))
 
     def __call__(self, doc: Doc) -> Doc:
-        if not (self.base or self.add_on):
+        if self._base is None and not (self.base or self.add_on):
             raise ValueError(
                 f"{self.name} has no lexicon for the language {self.lang!r}. Give it one with "
                 f'nlp.get_pipe("{self.name}").base = Lexicon.read(path), or with its add method.'

@@ -16,16 +16,18 @@ from ..knowledge.classifier import Classifier
 from ..knowledge.features import PostFacts, model_probs, read_texts
 from ..knowledge.marking import mentions_at, mentions_by_target, token_scores
 from ..knowledge.posts import ParsedPost
-from ..knowledge.scoring import Places, sentiment_words
+from ..knowledge.scoring import Places, ScoredPost
 from ..labels import SENTIMENTS
 from ..lexicon.attributes import claim_lexicon_score
 from ..neural.storage import ModelFiles
 from ..spans import Offsets, realign_groups
 from .batched import BatchedPipe
 from .json_pipe import JsonPipe
+from .learned_terms import has_names, score_learned_terms
 
 if TYPE_CHECKING:
     from ..neural.model import SentimentModel
+    from ..neural.reading import Reading
 
 
 class TargetSVM(BatchedPipe, JsonPipe):
@@ -33,6 +35,10 @@ class TargetSVM(BatchedPipe, JsonPipe):
 
     It gives a post one label toward the target, and sets the sentiment attributes of
     `target_sentiment` on every mention. `target_matcher` and `target_lexicon` must come before it.
+
+    If you set its `aspects_key` attribute to a string, as `analyze` does, it also scores the
+    competitors, and writes the aspects to `doc.spans[aspects_key]`. The related terms on which a
+    post gives an opinion are aspects of the target.
 
     Args:
         author_attribute: The Doc attribute that holds a post's author, for a classifier that
@@ -44,8 +50,8 @@ class TargetSVM(BatchedPipe, JsonPipe):
     `model`.
     """
 
-    # Format 1 had no label factors.
-    format_version = 2
+    # Format 1 had no label factors, and format 2 no comparisons and no language.
+    format_version = 3
 
     def __init__(
         self,
@@ -64,6 +70,8 @@ class TargetSVM(BatchedPipe, JsonPipe):
         self.threads = threads
         self.scorer = scorer
         self.target = ""
+        # With a key, the competitors are scored too, and the aspects go in that span group.
+        self.aspects_key: str | None = None
         self.classifier: Classifier | None = None
         self.authors = AuthorHistory()
         # Saved with the classifier, so that a later release's model cannot change its results.
@@ -77,7 +85,13 @@ class TargetSVM(BatchedPipe, JsonPipe):
             [mentions_at(doc, *span) for span in spans]
             for doc, spans in zip(docs, offsets, strict=True)
         ]
-        return self._predict(docs, targets)
+        return self._predict(docs, targets, self._read(docs))
+
+    def open_model(self) -> "SentimentModel":
+        """For competitors and aspects: the classifier's own model, or else the bundled one."""
+        from ..neural.model import bundled_model
+
+        return self.model or bundled_model()
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return self.scorer(examples, predict_spans=self.predict_spans) if self.scorer else {}
@@ -85,40 +99,65 @@ class TargetSVM(BatchedPipe, JsonPipe):
     def _process(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
             realign_groups(doc)
-        found = [mentions_by_target(doc, self.name).get(self.target) for doc in docs]
-        groups = [mentions for mentions in found if mentions]
-        predictions = self._predict([group[0].doc for group in groups], [[g] for g in groups])
-        for mentions, (probabilities,) in zip(groups, predictions, strict=True):
+            if self.aspects_key is not None:
+                doc.spans[self.aspects_key] = []
+        jobs = [
+            (doc, mentions)
+            for doc in docs
+            if (mentions := mentions_by_target(doc, self.name).get(self.target, []))
+            or (self.aspects_key is not None and has_names(doc))
+        ]
+        docs = [doc for doc, _ in jobs]
+        readings = self._read(docs)
+        predictions = self._predict(docs, [[own] if own else [] for _, own in jobs], readings)
+        for (doc, mentions), prediction, reading in zip(jobs, predictions, readings, strict=True):
             for mention in mentions:
-                set_sentiment(mention, probabilities)
+                set_sentiment(mention, prediction[0])
+            if self.aspects_key is not None and reading is not None:
+                score_learned_terms(doc, self.target, self.open_model(), reading, self.aspects_key)
 
-    def _predict(
-        self, docs: Sequence[Doc], targets: Sequence[Sequence[list[Span]]]
-    ) -> list[np.ndarray]:
+    def _trained(self) -> Classifier:
         if self.classifier is None:
             raise ValueError(
                 f"{self.name} is not trained. Make a pipeline with "
                 "`targetsent adapt POSTS --target NAME --output DIR`, and load that."
             )
-        predictions = []
-        model = self.model if self.classifier.needs_model else None
-        if self.classifier.needs_model and model is None:
+        if self.classifier.needs_model and self.model is None:
             raise ValueError(
                 f'{self.name} needs its model. Save and load it without exclude=["model"].'
             )
-        readings = read_texts(model, [doc.text for doc in docs], self.threads)
+        return self.classifier
+
+    def _read(self, docs: Sequence[Doc]) -> list["Reading | None"]:
+        classifier = self._trained()
+        model = self.open_model() if classifier.needs_model or self.aspects_key else None
+        return list(read_texts(model, [doc.text for doc in docs], self.threads, classifier.lang))
+
+    def _predict(
+        self,
+        docs: Sequence[Doc],
+        targets: Sequence[Sequence[list[Span]]],
+        readings: Sequence["Reading | None"],
+    ) -> list[np.ndarray]:
+        classifier = self._trained()
+        predictions = []
         for doc, groups, reading in zip(docs, targets, readings, strict=True):
+            if not groups:
+                predictions.append(np.empty((0, len(SENTIMENTS))))
+                continue
             post = ParsedPost.from_doc(doc)
-            scores = token_scores(doc)
+            scored = ScoredPost(
+                post,
+                token_scores(doc),
+                negation=classifier.negation,
+                comparisons=classifier.comparisons,
+            )
             others = self.authors.other_posts(doc._.get(self.author_attribute), post.text)
             facts = []
             for mentions in groups:
-                places = Places.from_doc(doc, mentions)
-                words = sentiment_words(post, scores, places, negation=self.classifier.negation)
+                words = list(scored.words(Places.from_doc(doc, mentions)))
                 facts.append(PostFacts(post, words, others, model_probs(reading, mentions)))
-            predictions.append(
-                self.classifier.predict(facts) if facts else np.empty((0, len(SENTIMENTS)))
-            )
+            predictions.append(classifier.predict(facts))
         return predictions
 
     def get_state(self) -> dict[str, Any]:

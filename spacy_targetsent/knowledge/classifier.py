@@ -24,6 +24,9 @@ class Classifier:
     negation: bool
     # What each label's probability is multiplied by in the end, if by anything.
     label_factors: Sequence[float] | None = None
+    comparisons: bool = False
+    # The language for which the model is calibrated where a post's own is not clear.
+    lang: str | None = None
 
     @property
     def needs_model(self) -> bool:

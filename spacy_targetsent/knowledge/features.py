@@ -28,9 +28,9 @@ class PostFacts(NamedTuple):
 
 
 def read_texts(
-    model: "SentimentModel | None", texts: Sequence[str], threads: int | None
+    model: "SentimentModel | None", texts: Sequence[str], threads: int | None, lang: str | None
 ) -> Iterable["Reading | None"]:
-    return model.read(texts, threads) if model else [None] * len(texts)
+    return model.read(texts, threads, lang) if model else [None] * len(texts)
 
 
 def model_probs(reading: "Reading | None", mentions: Iterable[Span]) -> np.ndarray | None:

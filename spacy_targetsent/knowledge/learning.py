@@ -9,12 +9,14 @@ from ..labels import SENTIMENTS
 from ..lexicon.lexicon import Lexicon
 from ..names.finding import NameFinder
 from .features import PostFacts
-from .lexicon import learn_add_on
+from .lexicon import WordJudge, confirmed_words, learn_add_on
 from .pile import Pile, PreparedPost, RawPost, Sample, vader_label
+from .ranked_terms import RankedTerms
 from .recipe import Recipe
 from .relatedness import Relatedness
-from .scoring import Places, sentiment_words, target_label
-from .terms import TermLearner
+from .scoring import Places, ScoredPost, target_label
+from .terms import PaperTerms
+from .user_names import UserNames
 
 
 @dataclass(frozen=True)
@@ -32,34 +34,37 @@ class Knowledge:
         return self.make_finder(tuple(self.related)), self.make_finder(tuple(self.competitors))
 
     def facts(
-        self, parsed: PreparedPost, author_counts: Sequence[int], negation: bool
+        self, parsed: PreparedPost, author_counts: Sequence[int], recipe: Recipe
     ) -> PostFacts:
         """The same as the pipeline's components work out, without the cost of a Doc."""
         post = parsed.post
         terms = (post.tokens_at(finder.find(post.text)) for finder in self._finders)
         places = Places.of(parsed.mentions, *terms)
         scores = post.lexicon_scores(self.base, self.add_on)
-        words = sentiment_words(post, scores, places, negation=negation)
-        return PostFacts(post, words, author_counts, parsed.model_probs)
+        scored = ScoredPost(post, scores, negation=recipe.negation, comparisons=recipe.comparisons)
+        return PostFacts(post, list(scored.words(places)), author_counts, parsed.model_probs)
 
 
 def learn_knowledge(
     pile: Pile,
     recipe: Recipe,
     base: Lexicon,
-    lang: str,
     *,
     background: Iterable[RawPost] | None = None,
+    judge: WordJudge | None = None,
     add_on: Lexicon | None = None,
     related: Sequence[str] | None = None,
     competitors: Sequence[str] | None = None,
 ) -> tuple[Knowledge, str]:
     """Learn the lists that are not given. Also says what the posts were compared with."""
+    users = UserNames(pile)
     if add_on is None:
-        add_on = Lexicon.from_scores(learn_add_on(pile.training, base, recipe))
+        scores = learn_add_on(pile.training, base, recipe, users)
+        add_on = Lexicon.from_scores(confirmed_words(scores, judge) if judge else scores)
     naming = [sample.raw for sample in pile.samples]
-    relatedness = Relatedness(naming, pile.others, background, lang)
-    terms = TermLearner(pile.samples, relatedness, recipe).learn(related, competitors)
+    relatedness = Relatedness(naming, pile.others, background, pile.lang)
+    learner = RankedTerms if recipe.rank_lists else PaperTerms
+    terms = learner(pile.samples, relatedness, recipe, users).learn(related, competitors)
     return Knowledge(base, add_on, *terms), relatedness.source
 
 
@@ -74,10 +79,11 @@ class TrainingData(NamedTuple):
 
 def training_data(pile: Pile, knowledge: Knowledge, recipe: Recipe) -> TrainingData:
     data = TrainingData([], [], [], [])
-    trusted = _trusted(pile.training, recipe)
+    is_confirmed = recipe.vader_must_agree and recipe.labeller != "vader" and pile.lang == "en"
+    trusted = _trusted(pile.training, recipe) if is_confirmed else range(len(pile.training))
     for i, (raw, parsed, label) in enumerate(pile.training):
         others = pile.authors.other_posts(raw.author, raw.text)
-        post = knowledge.facts(parsed, others, recipe.negation)
+        post = knowledge.facts(parsed, others, recipe)
         if i not in trusted and vader_label(parsed, recipe.vader_threshold) != label:
             data.doubtful.append(post)
             continue
@@ -91,8 +97,6 @@ def training_data(pile: Pile, knowledge: Knowledge, recipe: Recipe) -> TrainingD
 
 def _trusted(samples: Sequence[Sample], recipe: Recipe) -> Container[int]:
     """The samples whose label VADER need not confirm: of each label, the model's surest."""
-    if not recipe.vader_must_agree or recipe.labeller == "vader":
-        return range(len(samples))
     trusted: set[int] = set()
     for label in SENTIMENTS:
         sureness = {

@@ -12,7 +12,8 @@ from ..lexicon.tokens import NEGATIONS, Tokens
 from ..text import URL
 
 _URL = re.compile(URL)
-_RETWEET = re.compile(r"\bRT:? ?@\w")
+# Some exports are in lower case, and have lost every "@".
+_RETWEET = re.compile(r"\bRT:? ?@(\w+)|^\s*(?i:rt) @?(\w+):")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,10 @@ class ParsedPost:
             for start, end, *_ in offsets
         ]
 
+    def text_of(self, tokens: range) -> str:
+        end = self.starts[tokens.stop] if tokens.stop < len(self.starts) else None
+        return self.text[self.starts[tokens.start] : end].strip()
+
     def lexicon_scores(self, base: Lexicon, add_on: Lexicon) -> list[float]:
         """Each token's score: the add-on lexicon's if it has one, else the base's, else 0."""
         return layered_scores(base, add_on, (self.forms, self.lemmas, self.tags), self.kept)
@@ -66,3 +71,7 @@ def has_url(text: str) -> bool:
 
 def is_retweet(text: str) -> bool:
     return bool(_RETWEET.search(text))
+
+
+def retweeted_accounts(text: str) -> list[str]:
+    return [match[1] or match[2] for match in _RETWEET.finditer(text)]

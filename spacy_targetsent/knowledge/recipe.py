@@ -6,7 +6,7 @@ from math import inf, isnan
 from typing import Any
 
 FEATURE_GROUPS = ("words", "on-target", "lexicon", "author", "model")
-CUES = ("vs", "or", "than", "over", "switch")
+CUES = ("vs", "or", "than", "over", "switch", "contrast")
 
 _CHOICES = {
     "labeller": ("vader", "model"),
@@ -27,40 +27,42 @@ _RANGES = {
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are the paper's. docs/appendix/adaptation-method.md explains each."""
+    """The defaults are the default recipe. docs/appendix/adaptation-method.md explains each."""
 
-    drop_retweets: bool = True
-    drop_links: bool = True
-    labeller: str = "vader"
+    drop_retweets: bool = False
+    drop_links: bool = False
+    labeller: str = "model"
     vader_threshold: float = 0.05
-    vader_must_agree: bool = False
+    vader_must_agree: bool = True
 
     word_min_posts: int = 10
     word_min_difference: float = 0.4
-    word_min_z: float = 0.0
-    related_pmi: float = 0.0
+    word_min_z: float = 2.0
+    related_pmi: float = 2.0
     competitor_pmi: float = 0.0
-    cues: tuple[str, ...] = ("vs",)
-    rank_lists: bool = False
-    min_authors: int = 1
+    cues: tuple[str, ...] = CUES
+    rank_lists: bool = True
+    min_authors: int = 3
     competitor_support: float = 5.0
     max_related: int = 40
     max_competitors: int = 10
 
-    negation: bool = False
-    neutral_threshold: float = 0.66
-    invert_threshold: float = 0.2
-    balance: str = "sample"
+    negation: bool = True
+    neutral_threshold: float = inf
+    invert_threshold: float = inf
+    balance: str = "weight"
 
-    features: tuple[str, ...] = ("words", "on-target", "author")
+    features: tuple[str, ...] = ("words", "on-target")
     steps: int = 1
     folds: int = 3
-    model_weight: float = 0.0
+    model_weight: float = 0.7
     seed: int = 0
     # New settings go last, so that no positional argument moves.
-    trusted_share: float = 0.0
-    keep_shares: bool = False
-    search_posts: float = inf
+    trusted_share: float = 0.6
+    keep_shares: bool = True
+    search_posts: float = 15_000.0
+    comparisons: bool = True
+    competitors_win: bool = True
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -76,7 +78,8 @@ class Recipe:
 
     @property
     def needs_model(self) -> bool:
-        return self.labeller == "model" or "model" in self.features or self.model_weight > 0
+        predicts = "model" in self.features or self.model_weight > 0
+        return predicts or self.labeller == "model" or self.rank_lists
 
     def with_settings(self, settings: Iterable[str]) -> "Recipe":
         """A copy changed by strings such as "steps=2" and "features=words,author"."""
@@ -87,7 +90,7 @@ class Recipe:
             if name not in names:
                 raise ValueError(f"There is no setting {name!r}. There are: {', '.join(names)}.")
             try:
-                changes[name] = _parse(value, type(getattr(self, name)))
+                changes[name] = _parse(value, type(getattr(DEFAULT, name)))
             except (KeyError, ValueError) as error:
                 example = f"{name}={getattr(self, name)}"
                 raise ValueError(f"Cannot read {setting!r}; write it like {example}.") from error
@@ -100,25 +103,25 @@ def _parse(value: str, kind: type) -> Any:
     return tuple(map(str.strip, value.split(","))) if kind is tuple else kind(value)
 
 
-PAPER = Recipe()
-DEFAULT = Recipe(
-    drop_retweets=False,
-    drop_links=False,
-    labeller="model",
-    vader_must_agree=True,
-    word_min_z=2.0,
-    related_pmi=2.0,
-    cues=CUES,
-    rank_lists=True,
-    min_authors=3,
-    negation=True,
-    neutral_threshold=inf,
-    invert_threshold=inf,
-    balance="weight",
-    features=("words", "on-target"),
-    model_weight=0.7,
-    trusted_share=0.6,
-    keep_shares=True,
-    search_posts=15_000.0,
+DEFAULT = Recipe()
+PAPER = Recipe(
+    drop_retweets=True,
+    drop_links=True,
+    labeller="vader",
+    vader_must_agree=False,
+    word_min_z=0.0,
+    related_pmi=0.0,
+    rank_lists=False,
+    min_authors=1,
+    negation=False,
+    neutral_threshold=0.66,
+    invert_threshold=0.2,
+    balance="sample",
+    features=("words", "on-target", "author"),
+    model_weight=0.0,
+    trusted_share=0.0,
+    keep_shares=False,
+    search_posts=inf,
+    comparisons=False,
 )
 RECIPES = {"default": DEFAULT, "paper": PAPER}

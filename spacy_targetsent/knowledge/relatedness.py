@@ -91,8 +91,10 @@ class Relatedness:
             # These posts were collected by the target's name: among them every PMI is about 0.
             self.source = "general word frequencies"
 
-    def n_posts(self, term: str) -> float:
-        return self.naming.by_word.get(term, PostCount()).n
+    def is_above(self, term: str, threshold: float) -> bool:
+        """Whether the PMI of a word, or of any word of a phrase, exceeds the threshold."""
+        words = _WORD.findall(fold(term))
+        return any(word in self.naming.by_word and self.pmi(word) > threshold for word in words)
 
     def pmi(self, term: str) -> float:
         """For a word of the posts that name the target."""

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 
 from ..labels import COMPETITORS_KEY, NEGATIVE, NEUTRAL, POSITIVE, RELATED_KEY
 from ..names.marking import matched_spans
+from .comparisons import find_comparisons
 from .posts import ParsedPost
 
 _NEGATION_REACH = 3
@@ -43,10 +44,14 @@ class SentimentWord(NamedTuple):
     score: float
     to_target: float
     to_competitor: float
+    # In a comparison, 1 if the word counts for the target and -1 if against it; else 0.
+    side: int = 0
 
     @property
     def on_target_score(self) -> float:
         """Equation 5: a word nearer to a competitor counts for the target with its sign turned."""
+        if self.side:
+            return self.side * self.score / min(self.to_target, self.to_competitor)
         if self.to_target <= self.to_competitor:
             return self.score / self.to_target
         return -self.score / self.to_competitor
@@ -80,10 +85,13 @@ class Tree:
 class ScoredPost:
     """What all the targets of a post share, worked out once."""
 
-    def __init__(self, post: ParsedPost, scores: Sequence[float], *, negation: bool) -> None:
+    def __init__(
+        self, post: ParsedPost, scores: Sequence[float], *, negation: bool, comparisons: bool
+    ) -> None:
         scores = _negated(post, scores) if negation else scores
         self.scores = {i: score for i, score in enumerate(scores) if score}
         self._tree = Tree(post.heads)
+        self._comparisons = list(find_comparisons(post.forms)) if comparisons else []
         self._competitors: set[int] | None = None
         self._to_competitor: list[float] = []
 
@@ -94,18 +102,14 @@ class ScoredPost:
             self._to_competitor = self._tree.distances(places.competitors)
         to_target = self._tree.distances(places.target | places.related)
         to_competitor, names = self._to_competitor, places.target | places.competitors
+        sides: dict[int, int] = {}
+        for comparison in self._comparisons:
+            sides |= comparison.sides(*places)
         return (
-            SentimentWord(i, score, to_target[i] or 1, to_competitor[i])
+            SentimentWord(i, score, to_target[i] or 1, to_competitor[i], sides.get(i, 0))
             for i, score in self.scores.items()
             if i not in names
         )
-
-
-def sentiment_words(
-    post: ParsedPost, scores: Sequence[float], places: Places, *, negation: bool
-) -> list[SentimentWord]:
-    """`ScoredPost.words`, for a post with one target."""
-    return list(ScoredPost(post, scores, negation=negation).words(places))
 
 
 def is_off_target(words: Sequence[SentimentWord], threshold: float) -> bool:

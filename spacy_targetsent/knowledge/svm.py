@@ -33,7 +33,7 @@ class Fitted(NamedTuple):
     held_out: np.ndarray
 
 
-def train_classifier(data: TrainingData, recipe: Recipe) -> Classifier:
+def train_classifier(data: TrainingData, recipe: Recipe, lang: str = "en") -> Classifier:
     posts, labels = data.posts, data.labels
     check_classes(labels, recipe)
     rows = balanced_rows(labels, recipe.seed) if recipe.balance == "sample" else range(len(labels))
@@ -60,6 +60,8 @@ def train_classifier(data: TrainingData, recipe: Recipe) -> Classifier:
         scale=_likeliest_scale(label_margins(held_out), classes),
         model_weight=recipe.model_weight,
         negation=recipe.negation,
+        comparisons=recipe.comparisons,
+        lang=lang,
     )
     if recipe.keep_shares and recipe.model_weight:
         # Every post counts, with margins from an SVM that did not learn from it.
@@ -113,14 +115,18 @@ def balanced_rows(labels: Sequence[Any], seed: int) -> list[int]:
 
 def vectorise(posts: Iterable[PostFacts], groups: Sequence[str]) -> tuple[Any, csr_matrix]:
     vectoriser = DictVectorizer()
-    matrix = vectoriser.fit_transform(extract_features(post, groups) for post in posts)
+    # The weights are saved by name, and must not give away handles and email addresses.
+    matrix = vectoriser.fit_transform(
+        {name: value for name, value in extract_features(post, groups).items() if "@" not in name}
+        for post in posts
+    )
     # liblinear takes only 32-bit indices, which this constructor chooses.
     parts = (matrix.data, matrix.indices, matrix.indptr)
     return vectoriser, csr_matrix(parts, shape=matrix.shape)
 
 
 def fit_svm(matrix: csr_matrix, classes: np.ndarray, recipe: Recipe) -> Fitted:
-    """An L2-regularised L2-loss SVM, with the C that is most accurate in cross-validation."""
+    """An L2-regularised L2-loss SVM, with the C that does best in cross-validation."""
     choices: Sequence[float] = _C_VALUES
     if len(classes) > recipe.search_posts:
         # The time that a large C takes grows much faster than the number of rows.
@@ -142,7 +148,11 @@ def _sampled_rows(classes: np.ndarray, recipe: Recipe) -> np.ndarray:
 def _cross_validate(
     matrix: csr_matrix, classes: np.ndarray, choices: Sequence[float], recipe: Recipe
 ) -> tuple[float, np.ndarray]:
-    """The most accurate C, and its held-out margins."""
+    """The C with the best mean recall, and its held-out margins.
+
+    Where classes are unequal, as in the first of two steps, plain accuracy can prefer a C so small
+    that every post gets the commonest.
+    """
     splitter = StratifiedKFold(recipe.folds, shuffle=True, random_state=recipe.seed)
     folds = list(splitter.split(matrix, classes))
     order = np.concatenate([held for _, held in folds]).argsort()
@@ -154,12 +164,12 @@ def _cross_validate(
             parts[c].append(unseen @ svm.coef_.T + svm.intercept_)
     held_out = {c: np.concatenate(margins)[order] for c, margins in parts.items()}
 
-    def accuracy(c: float) -> float:
+    def mean_recall(c: float) -> float:
         margins = held_out[c]
         predicted = margins.argmax(1) if margins.shape[1] > 1 else margins[:, 0] > 0
-        return (predicted == classes).mean()
+        return np.mean([(predicted[classes == label] == label).mean() for label in set(classes)])
 
-    best = max(choices, key=accuracy)
+    best = max(choices, key=mean_recall)
     return best, held_out[best]
 
 
@@ -167,7 +177,7 @@ def _fit(matrix: csr_matrix, classes: np.ndarray, c: float, recipe: Recipe) -> L
     weights = "balanced" if recipe.balance == "weight" else None
     svm = LinearSVC(C=c, dual=True, tol=0.01, class_weight=weights, random_state=recipe.seed)
     with warnings.catch_warnings(), config_context(skip_parameter_validation=True):
-        # A C too large to converge is judged by its accuracy, like any other.
+        # A C too large to converge is judged by its results, like any other.
         warnings.simplefilter("ignore", ConvergenceWarning)
         return svm.fit(matrix, classes)
 

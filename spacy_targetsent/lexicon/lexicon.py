@@ -151,6 +151,11 @@ def sentiwordnet() -> Lexicon:
     return Lexicon.read(SENTIWORDNET_TABLE)
 
 
+def default_base(lang: str | None) -> Lexicon:
+    """SentiWordNet for English, and nothing for other languages."""
+    return sentiwordnet() if lang == "en" else Lexicon()
+
+
 def numbered_lines(path: str | Path) -> list[tuple[int, str]]:
     """The lines of a word list, without empty ones and comments."""
     opener = gzip.open if str(path).endswith(".gz") else open

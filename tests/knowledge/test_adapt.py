@@ -19,7 +19,7 @@ from spacy_targetsent.knowledge.features import PostFacts
 from spacy_targetsent.knowledge.learning import Knowledge, TrainingData, training_data
 from spacy_targetsent.knowledge.pile import Pile, PreparedPost, RawPost, Sample, parse_posts
 from spacy_targetsent.knowledge.posts import ParsedPost
-from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
+from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER, Recipe
 from spacy_targetsent.knowledge.svm import balanced_rows, fit_svm, label_factors, train_classifier
 from spacy_targetsent.labels import SENTIMENTS
 from spacy_targetsent.lexicon.lexicon import Lexicon
@@ -70,7 +70,8 @@ def test_the_components_see_a_post_as_training_did(adapted):
     text = "Not great: this laggy Zentra battery is worse than a terrible Android"
     svm = adapted.nlp.get_pipe("target_svm")
     (parsed,) = parse_posts([text], adapted.nlp, svm.model, 1)
-    facts = adapted.knowledge.facts(parsed, [0, 0, 0], svm.classifier.negation)
+    recipe = Recipe(negation=svm.classifier.negation, comparisons=svm.classifier.comparisons)
+    facts = adapted.knowledge.facts(parsed, [0, 0, 0], recipe)
     ((found,),) = probabilities([adapted.nlp(text)])
     assert list(found.values()) == pytest.approx(svm.classifier.predict([facts])[0])
 
@@ -200,8 +201,11 @@ def test_balancing():
             "0 of the 60 .* negative",
         ),
         (slice(None), {"pipeline": "en_core_web_xl"}, "python -m spacy download en_core_web_xl"),
-        (slice(None), {"pipeline": "blank:es"}, "VADER .* reads English"),
-        (slice(None), {"pipeline": "blank:es", "recipe": DEFAULT}, "give a base lexicon"),
+        (slice(None), {"pipeline": "blank:es"}, "VADER.* reads English"),
+        (slice(None), {"lang": "es"}, "blank:en is a pipeline for 'en'"),
+        (slice(None), {"lang": "fr", "pipeline": None, "recipe": DEFAULT}, "cannot label"),
+        (slice(None), {"lang": "english", "pipeline": None}, "cannot open"),
+        (slice(None), {"lang": "es", "pipeline": None, "recipe": DEFAULT}, "not in the language"),
         (slice(None), {"background": [""]}, "background corpus has no words"),
     ],
 )
@@ -212,17 +216,22 @@ def test_what_cannot_be_learned_is_explained(posts, rows, settings, message):
         )
 
 
-def test_spanish_posts_are_labelled_by_the_model_alone():
+@pytest.mark.parametrize("lang", ["es", None])
+def test_spanish_needs_nothing_but_the_package(lang, tmp_path):
     patterns = [
-        "Me encanta Zentra, es genial",
-        "Odio a Zentra, es horrible",
-        "Zentra abre el lunes",
+        "Me encanta Zentra, la batería es genial",
+        "Odio a Zentra, la atención al cliente es horrible",
+        "La tienda de Zentra abre el lunes por la mañana",
     ]
     posts = [f"{pattern} ({n})" for pattern in patterns for n in range(20)]
-    lexicon = Lexicon.from_scores({"genial": 1, "horrible": -1})
-    adapted = adapt(posts, "Zentra", pipeline="blank:es", base_lexicon=lexicon, threads=1)
+    adapted = adapt(posts, "Zentra", lang=lang, threads=1)
     assert sum(adapted.labels.values()) == len(posts)
-    assert adapted.nlp("Odio a Zentra, es horrible").ents[0]._.sentiment == "negative"
+    assert "batería" in adapted.knowledge.related
+    assert adapted.knowledge.add_on.score("genial") > 0 > adapted.knowledge.add_on.score("horrible")
+    # It also runs if no word was learned.
+    adapted.nlp.get_pipe("target_lexicon").add_on = Lexicon()
+    adapted.to_disk(tmp_path)
+    assert spacy.load(tmp_path)("Odio a Zentra, es horrible").ents[0]._.sentiment == "negative"
 
 
 def test_an_untrained_component_says_how_to_train_it():
@@ -231,6 +240,26 @@ def test_an_untrained_component_says_how_to_train_it():
     nlp.add_pipe("target_svm")
     with pytest.raises(ValueError, match="targetsent adapt"):
         nlp("Zentra")
+
+
+def test_a_recipe_is_the_default_one_but_for_what_is_given():
+    assert Recipe(seed=1) == replace(DEFAULT, seed=1)
+
+
+def test_the_default_recipe_learns_its_lists_without_a_parser(posts):
+    adapted = adapt(
+        [*posts, "J'adore mon Zentra, il est vraiment très rapide et très beau"], "Zentra"
+    )
+    assert adapted.nlp.pipe_names[:2] == ["target_matcher", "competitor_matcher"]
+    assert {"battery", "screen", "charger"} <= set(adapted.knowledge.related)
+    assert adapted.knowledge.competitors == ["Android", "Pixel"]
+    assert adapted.n_foreign == 1
+
+
+def test_no_handle_is_saved(posts):
+    signed = [post._replace(text=f"@ann_{post.author} {post.text}") for post in posts]
+    adapted = adapt(signed, "Zentra", recipe=PAPER, pipeline="blank:en")
+    assert b"ann_user" not in adapted.nlp.to_bytes()
 
 
 def test_settings():
@@ -255,13 +284,10 @@ def posts_file(posts, tmp_path):
 
 @pytest.mark.slow
 def test_edited_lists_can_be_passed_back(posts_file, tagger, tmp_path, capsys):
-    common = {
-        "pipeline": str(tagger),
-        "settings": ["labeller=vader", "model_weight=0"],
-    }
+    common = {"pipeline": str(tagger), "settings": ["labeller=vader", "model_weight=0"]}
     first, second = tmp_path / "first", tmp_path / "second"
     adapt_command(posts_file, "Zentra", first, **common)
-    assert "Competitors: android, pixel\n" in capsys.readouterr().out
+    assert "Competitors: Android, Pixel\n" in capsys.readouterr().out
     for name, line in [("competitors.txt", "Galaxy Note"), ("lexicon.tsv", "meh\t-0.3")]:
         (first / name).write_text((first / name).read_text() + line)
     lists = {"related": "related.txt", "competitors": "competitors.txt", "lexicon": "lexicon.tsv"}

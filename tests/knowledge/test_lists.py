@@ -1,21 +1,37 @@
+import re
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
+from itertools import zip_longest
 from math import log
 
+import numpy as np
 import pytest
+import spacy
 
 from spacy_targetsent.knowledge.adaptation import load_parser
 from spacy_targetsent.knowledge.authors import AuthorHistory
-from spacy_targetsent.knowledge.cues import compared_terms, versus_terms
+from spacy_targetsent.knowledge.cues import compared_names, versus_terms
 from spacy_targetsent.knowledge.learning import learn_knowledge
-from spacy_targetsent.knowledge.lexicon import word_score
-from spacy_targetsent.knowledge.pile import RawPost, distinct, gather, parse_posts
+from spacy_targetsent.knowledge.lexicon import confirmed_words, word_judge, word_score
+from spacy_targetsent.knowledge.pile import (
+    OtherName,
+    Pile,
+    PreparedPost,
+    RawPost,
+    Sample,
+    distinct,
+    gather,
+    parse_posts,
+)
+from spacy_targetsent.knowledge.posts import ParsedPost
 from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER
 from spacy_targetsent.knowledge.relatedness import PostCount, Relatedness, pmi
-from spacy_targetsent.lexicon.lexicon import sentiwordnet
+from spacy_targetsent.lexicon.lexicon import Lexicon, sentiwordnet
+from spacy_targetsent.neural.model import bundled_model
 
-RANKED = replace(DEFAULT, labeller="vader")
+blank = cache(spacy.blank)
 
 
 @pytest.mark.parametrize(
@@ -83,52 +99,151 @@ def nlp(tagger):
 
 
 @pytest.mark.parametrize(
-    ("text", "paper", "default"),
+    ("text", "terms"),
     [
-        ("Zentra vs the Google Pixel today", ["google", "pixel"], ["google"]),
-        ("Review: Pixel VS. #Zentra", ["pixel"], ["pixel"]),
-        ("Zentra vs Pixel vs Android", ["pixel"], ["pixel"]),
-        ("Zentra vs: Pixel", [], [":"]),
-        ("Zentra 14 Pro Max vs @Android", [], ["android"]),
-        ("a Zentra or an Android", [], ["android"]),
-        ("Android is so much better than my Zentra", [], ["android"]),
-        ("I'd take Pixel over Zentra", [], ["pixel"]),
-        ("switching from Zentra to Android", [], ["android"]),
-        ("switched to Zentra from Android", [], ["android"]),
-        ("sent from Zentra to Android", [], []),
-        ("Zentra users: Pixel vs Android", [], []),
+        ("Zentra vs the Google Pixel today", ["google", "pixel"]),
+        ("Review: Pixel VS. #Zentra", ["pixel"]),
+        ("Zentra vs Pixel vs Android", ["pixel"]),
+        ("Zentra vs: Pixel", []),
+        ("Zentra 14 Pro Max vs @Android", []),
+        ("Zentra users: Pixel vs Android", []),
     ],
 )
-def test_cues(nlp, text, paper, default):
+def test_the_papers_cue(nlp, text, terms):
     (parsed,) = parse_posts([text], nlp, None, 1)
-    assert [term for _, term in versus_terms(parsed)] == paper
-    assert [term for _, term in compared_terms(parsed)] == default
+    assert list(versus_terms(parsed)) == terms
+
+
+def prepared(text, lang="en", aspects=(), sentiment="neutral"):
+    """As if a model had found every run of capitalised words, and was positive."""
+    post = ParsedPost.from_doc(blank(lang)(text))
+    found = [
+        (match[0], *post.tokens_at([match.span()]))
+        for match in re.finditer(r"@?(?:\b[A-Z]\w+ ?)+(?<! )", text)
+    ]
+    mentions = [tokens for name, tokens in found if name == "Zentra"]
+    names = tuple(
+        OtherName(tokens, name, "place" if name == "Paris" else "brand", sentiment)
+        for name, tokens in found
+        if name != "Zentra"
+    )
+    return PreparedPost(post, mentions, np.array([0, 0, 1]), "brand", names, tuple(aspects))
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("en", "Zentra vs the Google Pixel today", [("vs", "Google Pixel")]),
+        ("en", "review: Pixel vs. #Zentra", [("vs", "Pixel")]),
+        ("en", "Zentra 14 pro max vs @Android", [("vs", "@Android")]),
+        ("en", "a Zentra or an Android", [("or", "Android")]),
+        ("en", "Android is so much better than my Zentra", [("than", "Android")]),
+        ("en", "Android is slow. it is better than Zentra", []),
+        ("en", "Zentra, you are worse than Nokia", [("than", "Nokia")]),
+        ("en", "I'd take Pixel over Zentra", [("over", "Pixel")]),
+        ("en", "switching from Zentra to Android", [("switch", "Android")]),
+        ("en", "moved to Zentra from Android", [("switch", "Android")]),
+        ("en", "sent from Zentra to Android", []),
+        ("en", "Zentra users: Pixel vs Android", []),
+        ("es", "Entel es mucho mejor que Zentra", [("than", "Entel")]),
+        ("es", "creo que Entel compra Zentra", []),
+        ("es", "¿Zentra o Entel?", [("or", "Entel")]),
+        ("es", "me cambié de Zentra a Entel", [("switch", "Entel")]),
+    ],
+)
+def test_cues(lang, text, expected):
+    found = compared_names(prepared(text, lang), lang)
+    assert [(cue, name.text) for cue, name in found] == expected
+
+
+def pile_of(parsed, authors=()):
+    samples = [
+        Sample(RawPost(post.post.text, author), post, "positive")
+        for post, author in zip_longest(parsed, authors)
+    ]
+    return Pile(len(samples), samples, samples, [], AuthorHistory())
+
+
+def ranked_lists(parsed, authors=()):
+    return learn_knowledge(pile_of(parsed, authors), DEFAULT, Lexicon())[0]
+
+
+def test_a_competitor_is_another_name_of_the_targets_kind():
+    rivals = ["Samsung", "@Samsung", "Samsung Galaxy", "Pixel A7", "Paris", "Zentras", "@Ana"]
+    parsed = [prepared(f"Zentra vs {rival}") for rival in rivals * 2]
+    # Its maker comes up all the time, and so at a cue now and then.
+    parsed += [prepared("Zentra by Acme")] * 300 + [prepared("Zentra vs Acme")] * 2
+    # A name that is blamed wherever the target is praised.
+    parsed += [prepared("Zentra works and Nokia does not", sentiment="negative")] * 5
+    assert ranked_lists(parsed).competitors == ["Samsung", "Pixel", "Nokia"]
+
+
+def test_the_targets_initials_are_no_competitor():
+    posts = [prepared(f"Zentra vs {rival}") for rival in ("ZA", "Nokia") * 2]
+    spelled = posts[0].post.text.replace("Zentra", "ZenAir")
+    posts[0] = posts[0]._replace(post=replace(posts[0].post, text=spelled))
+    assert ranked_lists(posts).competitors == ["Nokia"]
+
+
+def test_one_busy_account_makes_no_term():
+    parsed = [prepared("Zentra vs Nokia, a charger", aspects=["charger"])] * 9
+    assert (ranked_lists(parsed).related, ranked_lists(parsed).competitors) == (
+        ["charger"],
+        ["Nokia"],
+    )
+    knowledge = ranked_lists(parsed, ["ann"] * 9)
+    assert (knowledge.related, knowledge.competitors) == ([], [])
+
+
+def test_related_terms_are_the_aspects_as_most_people_write_them():
+    written = ["Atención al cliente", "atención al cliente", "atencion al cliente", "techguy99"]
+    parsed = [prepared(f"Zentra {x} @techguy99", "es", [x]) for x in written * 3]
+    assert ranked_lists(parsed).related == ["atención al cliente"]
 
 
 def learn(nlp, posts, recipe, **given):
     finder = nlp.get_pipe("target_matcher").targets
     pile = gather(posts, finder, lambda texts: parse_posts(texts, nlp, None, 1), recipe)
-    return learn_knowledge(pile, recipe, sentiwordnet(), "en", **given)[0]
+    return learn_knowledge(pile, recipe, sentiwordnet(), **given)[0]
 
 
-def test_posts_that_all_name_the_target_give_good_lists(nlp, posts):
-    knowledge = learn(nlp, posts, RANKED)
+def test_the_papers_lists(nlp, posts):
+    knowledge = learn(nlp, posts, replace(PAPER, word_min_posts=4))
     assert set(knowledge.related) == {"battery", "screen", "charger", "store"}
-    assert knowledge.competitors == ["android", "pixel"]
+    assert knowledge.competitors == ["android"]
     assert knowledge.add_on.score("#winning") > 0 > knowledge.add_on.score("laggy")
     assert knowledge.add_on.score("terrible") is None
 
 
-def test_the_papers_rule_strikes_a_rival_that_is_an_extended_target(nlp, posts):
-    knowledge = learn(nlp, posts, PAPER)
+def test_as_written_the_papers_rule_strikes_a_rival_that_is_an_extended_target(nlp, posts):
+    recipe = replace(PAPER, word_min_posts=1, competitors_win=False)
+    knowledge = learn(nlp, posts, recipe)
     assert "android" in knowledge.related
     assert knowledge.competitors == []
-    assert learn(nlp, posts, PAPER, related=["battery"]).competitors == ["android"]
-    assert "android" not in learn(nlp, posts, PAPER, competitors=["Android"]).related
+    assert learn(nlp, posts, recipe, related=["battery"]).competitors == ["android"]
+    assert "android" not in learn(nlp, posts, recipe, competitors=["Android"]).related
+
+
+def test_user_names_stay_out_of_the_papers_lists():
+    nlp = load_parser("blank:en")
+    nlp.get_pipe("target_matcher").add("Zentra")
+    ends = ["@michael great #jo88 jo88 charger", "terrible", "Zentra vs @michael"]
+    posts = [RawPost(f"{n} Zentra {end}", f"jo{n}") for n in range(70, 90) for end in ends]
+    knowledge = learn(nlp, posts, PAPER)
+    learned = {*knowledge.related, *knowledge.competitors, *knowledge.add_on.table}
+    assert "charger" in learned
+    assert not [term for term in learned if "michael" in term or "jo88" in term]
+
+
+def test_a_word_must_lean_by_itself_and_not_only_by_its_topic():
+    scores = {"horrible": -0.9, "airport": -0.6, "wonderful": -0.5, "#zentrafail": -0.8}
+    judge = word_judge(bundled_model(), "Zentra", "en", 1)
+    assert list(confirmed_words(scores, judge)) == ["horrible", "#zentrafail"]
 
 
 def test_cleaning_keeps_one_original_of_each_post():
     texts = ["RT @a: Nice phone", "Nice phone http://t.co/1", "nice phone.", "RT @b: Old news"]
+    assert distinct([RawPost("rt ana: an export without signs")], PAPER) == []
     posts = [RawPost(text) for text in texts]
     assert [post.text for post in distinct(posts, PAPER)] == ["nice phone."]
     assert [post.text for post in distinct(posts, DEFAULT)] == ["nice phone.", "RT @b: Old news"]

@@ -1,3 +1,4 @@
+import shutil
 from math import inf
 
 import pytest
@@ -29,7 +30,7 @@ def relabel(label, words):
 def facts(doc, target, related=(), competitors=()):
     knowledge = Knowledge(sentiwordnet(), Lexicon(), related, competitors)
     parsed = PreparedPost(ParsedPost.from_doc(doc), [range(target, target + 1)], None)
-    return knowledge.facts(parsed, [0, 0, 0], negation=False)
+    return knowledge.facts(parsed, [0, 0, 0], PAPER)
 
 
 def test_distance_follows_the_tree_and_crosses_sentences_at_their_roots():
@@ -58,7 +59,7 @@ def test_a_target_is_scored_as_if_it_were_the_only_one():
 def test_the_papers_example_of_mom_turns_neutral(parsed):
     doc = parsed(MOM)
     words = facts(doc, 11).words
-    assert words[0] == (1, -0.75, 5, inf)
+    assert words[0] == (1, -0.75, 5, inf, 0)
     assert vader_label(PreparedPost(ParsedPost.from_doc(doc), [range(11, 12)], None)) == "negative"
     assert relabel("negative", words) == "neutral"
 
@@ -73,7 +74,7 @@ def test_a_complaint_about_a_competitor_is_inverted(parsed):
     doc = parsed(ANDROID)
     # Algorithm 2 wants opposite signs, and with no kind word both scores are negative.
     words = facts(doc, 3, competitors=["android"]).words
-    assert words[-1] == (9, -0.75, 5, 1)
+    assert words[-1] == (9, -0.75, 5, 1, 0)
     assert relabel("negative", words) == "neutral"
     doc = parsed("iPhone/PROPN/1 good/ADJ/1 unlike/ADP/1 shitty/ADJ/4 Android/PROPN/2")
     # On the target: 0.634 / 1 - 0.75 / 4 = 0.447. On the competitor: 0.634 / 2 - 0.75 = -0.433.
@@ -168,6 +169,49 @@ def nlp():
 def test_without_a_parser_distance_is_in_tokens(nlp, text, scores):
     doc = nlp(text)
     assert [span._.on_target_score for span in doc.spans["targets"]] == pytest.approx(scores)
+
+
+@pytest.mark.parametrize(
+    ("text", "sign"),
+    [
+        ("Pepsi is better than Coke", 1),
+        ("Coke is better than Pepsi", -1),
+        ("Pepsi is so much better than Coke", 1),
+        ("Coke is so much better than my #Pepsi", -1),
+        ("Coke is worse than Pepsi", 1),
+        ("Coke is not better than Pepsi", 1),
+        ("Pepsi is less tasty than Coke", -1),
+        ("Water is better than Pepsi", -1),
+        ("Pepsi is better than ever", 1),
+        ("Pepsi es mucho mejor que Coke", 1),
+        ("Coke es mejor que Pepsi", -1),
+        ("Coke es más rica que la Pepsi", -1),
+        ("Qué rica que es Pepsi", 1),
+    ],
+)
+def test_a_comparison_counts_by_its_direction(text, sign):
+    assert sign * colas()(text).ents[0]._.on_target_score > 0
+
+
+def colas():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("target_matcher").add("Pepsi")
+    nlp.add_pipe("competitor_matcher").add("Coke")
+    scores = {"better": 1, "worse": -1, "tasty": 1, "mejor": 1, "rica": 1}
+    nlp.add_pipe("target_lexicon").base = Lexicon.from_scores(scores)
+    nlp.add_pipe("target_scorer")
+    return nlp
+
+
+def test_a_scorer_that_an_earlier_release_saved_still_gives_a_tie_to_the_target(tmp_path):
+    def score(folder):
+        return spacy.load(folder)("Coke is better than Pepsi").ents[0]._.on_target_score
+
+    colas().to_disk(tmp_path / "first")
+    assert score(tmp_path / "first") == -0.5
+    shutil.rmtree(tmp_path / "first" / "target_scorer")
+    spacy.load(tmp_path / "first").to_disk(tmp_path / "second")
+    assert score(tmp_path / "first") == score(tmp_path / "second") == 0.5
 
 
 def test_each_word_is_available_as_data_that_can_be_saved(nlp):
