@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
 from ..components.target_sentiment import TargetSentiment
+from ..components.target_svm import TargetSVM
 from ..components.verdicts import names_in, read_verdicts
 from ..extensions import doc_opinions, scored_spans, set_sentiment
 from ..labels import TARGETS_KEY
@@ -18,6 +20,7 @@ from .pipelines import PipelineSettings, known_as, sentiment_component
 # None stands for a text in a language that the model does not read.
 TextOpinions = list[TargetOpinions] | None
 
+FIND_ASPECTS = "find aspects"
 _ASPECTS_KEY = "targetsent_aspects"
 
 
@@ -37,15 +40,22 @@ class TextScorer:
         self.is_named_only = settings.is_named_only
         self._component = sentiment_component(self.nlp)
         self._is_warm = False
-        # Only a classifier that `adapt` trained on authors' other posts reads the author.
-        has_authors = hasattr(self._component, "authors") and self._component.authors.labels
-        self.author_attribute = self._component.author_attribute if has_authors else None
-
+        self._any_language = settings.any_language
         self._ours = self._component if isinstance(self._component, TargetSentiment) else None
         if self._ours and self._ours.open_model().finds_aspects:
             self._ours.aspects_key = self._ours.aspects_key or _ASPECTS_KEY
 
+        self._adapted = self._component if isinstance(self._component, TargetSVM) else None
+        self.author_attribute = None
+        if self._adapted:
+            self._adapted.aspects_key = _ASPECTS_KEY
+            # Only a classifier that `adapt` trained on authors' other posts reads the author.
+            if self._adapted.authors.labels:
+                self.author_attribute = self._adapted.author_attribute
+
     def require_aspects_model(self, purpose: str) -> None:
+        if self._adapted and purpose == FIND_ASPECTS:
+            return
         if self._ours is None:
             raise ValueError(
                 f"This pipeline ends in {self._component.name}, which cannot {purpose}. "
@@ -56,8 +66,11 @@ class TextScorer:
     def score(self, texts: Sequence[TextToScore]) -> list[TextOpinions]:
         if any(item.subject for item in texts):
             self.require_aspects_model("score a subject")
-        is_read = [self._ours is None or self._ours.reads(item.text) for item in texts]
-        read = [item for item, flag in zip(texts, is_read, strict=True) if flag]
+        is_read = [self._reads(item.text) for item in texts]
+        is_scored = [
+            flag and self._may_have_targets(item) for item, flag in zip(texts, is_read, strict=True)
+        ]
+        read = list(compress(texts, is_scored))
         ours = self._ours
         if (
             ours
@@ -68,7 +81,22 @@ class TextScorer:
             found = iter(self._score_plainly(ours, read))
         else:
             found = iter(self._score_docs(read))
-        return [next(found) if flag else None for flag in is_read]
+        return [
+            next(found) if scored else [] if readable else None
+            for scored, readable in zip(is_scored, is_read, strict=True)
+        ]
+
+    def _may_have_targets(self, item: TextToScore) -> bool:
+        """Looking for the named targets costs a small part of what the model would."""
+        if item.subject or not self.is_named_only:
+            return True
+        matcher: Any = self.nlp.get_pipe("target_matcher")
+        return any(found.name in self.named for found in matcher.targets.find(item.text))
+
+    def _reads(self, text: str) -> bool:
+        if self._adapted:
+            return self._any_language or self._adapted.open_model().reads(text)
+        return self._ours is None or self._ours.reads(text)
 
     def _score_plainly(
         self, component: TargetSentiment, texts: Sequence[TextToScore]

@@ -65,15 +65,18 @@ class Peers:
             for second in self._alike[i + 1 :] if first in self.main else ():
                 posts, ours, theirs = self._shared(first, second)
                 gaps = np.sign(SIGNS[ours] - SIGNS[theirs])
-                n_unequal = np.count_nonzero(gaps)
+                n_unequal = int(np.count_nonzero(gaps))
                 # A brand and its product are judged alike, and an airport's code is not judged.
                 n_opposed = np.count_nonzero(SIGNS[ours] * SIGNS[theirs] < 0)
                 is_rival = second in self.main or n_opposed >= _MIN_OPPOSED_SHARE * len(posts)
-                if n_unequal >= least and is_rival:
-                    sides = (posts[gaps > 0], posts[gaps == 0], posts[gaps < 0])
-                    found.append(
-                        (second not in self.main, -n_unequal, Matchup(first, second, sides))
-                    )
+                sides = (posts[gaps > 0], posts[gaps == 0], posts[gaps < 0])
+                n_competitors = len({first, second} & self._store.competitors)
+                # A target and its competitor are what was asked about, so they always come first.
+                if n_competitors == 1 and len(posts) >= least:
+                    found.append((-1, -len(posts), Matchup(first, second, sides)))
+                elif n_unequal >= least and is_rival:
+                    rank = int(second not in self.main)
+                    found.append((rank, -n_unequal, Matchup(first, second, sides)))
         return [item[2] for item in sorted(found, key=lambda item: item[:2])[:_MAX_MATCHUPS]]
 
     def _of_leading_kind(self, names: Sequence[str]) -> list[str]:

@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.columns import FILE
+from ..components.competitor_matcher import COMPETITOR_TYPE
 from ..names.census import NameCensus
-from ..names.entries import GIVEN_TYPES
+from ..names.entries import GIVEN_TYPES, TARGET_TYPE
 from ..names.junk import is_junk
 from ..names.keys import name_key
 from ..tables.dates import DayOrder, parse_date
@@ -60,6 +61,8 @@ class OpinionStore:
         self.sizes: Counter[str] = Counter()
         self.group_sizes: Counter[str] = Counter()
         self.asked_for: set[str] = set()
+        # Those of them that a pipeline gave as competitors of the others.
+        self.competitors: set[str] = set()
         self._moments = array("q")
         self._alias_keys = {
             name_key(name) for first, rest in counting.aliases.items() for name in (first, *rest)
@@ -132,7 +135,7 @@ class OpinionStore:
             if not names:
                 continue
             names = list(map(self._as_aliased, names)) if self._alias_keys else names
-            census.add_post((name.target, name.entity_type) for name in names)
+            census.add_post((name.target, _census_type(name)) for name in names)
             first = rows[0]
             date = None if first.date is None else parse_date(first.date, day_firsts[number])
             moment = (date - EPOCH) // _MINUTE if date else None
@@ -164,8 +167,10 @@ class OpinionStore:
                 self._dropped.add(name_key(target))
                 continue
             by_target[target].append(name)
-            if name.entity_type in GIVEN_TYPES:
+            if _census_type(name) in GIVEN_TYPES:
                 self.asked_for.add(target)
+            if name.entity_type == COMPETITOR_TYPE:
+                self.competitors.add(target)
         return by_target
 
     def _add_post(
@@ -183,6 +188,11 @@ class OpinionStore:
             self._db.execute("INSERT OR REPLACE INTO long_posts VALUES (?, ?)", [number, data])
         for target, opinion in opinions.items():
             yield target, number, LABELS.index(opinion.label), pickle.dumps(opinion)
+
+
+def _census_type(name: ScoredName) -> str:
+    """A competitor was asked for just as a target was, and keeps its name like one."""
+    return TARGET_TYPE if name.entity_type == COMPETITOR_TYPE else name.entity_type
 
 
 def _without_junk(text: str, names: list[ScoredName]) -> list[ScoredName]:
