@@ -45,6 +45,8 @@ workflows:
     - tagger-folds
     - tagger-risk-folds
     - tagger-transformers
+    - adapt-paper
+    - adapt-growth
     - docs-full
   large:
     - fetch
@@ -199,7 +201,7 @@ commands:
     outputs: [runs/tables/all/accuracy.md]
 
   - name: adapting
-    help: Kaewpitakkun & Shirai 2016, on eight targets
+    help: Score the default recipe of targetsent adapt beside the bundled model
     script:
       - ${vars.run} record all runs/tables/all/adapting.md -- adapt-results data --test
     deps: [data, runs/source.sha256]
@@ -282,6 +284,20 @@ commands:
     outputs:
       - runs/tables/full/tagger-transformer-en.md
       - runs/tables/full/tagger-transformer-es.md
+
+  - name: adapt-paper
+    help: Kaewpitakkun & Shirai 2016, on four targets of the paper's size
+    script:
+      - ${vars.run} record full runs/tables/full/adapt-paper.md -- adapt-paper data --test
+    deps: [data, runs/source.sha256]
+    outputs: [runs/tables/full/adapt-paper.md]
+
+  - name: adapt-growth
+    help: Time targetsent adapt on 15,000 and on 150,000 tweets
+    script:
+      - ${vars.run} record full runs/tables/full/adapt-growth.md -- adapt-growth data
+    deps: [data, runs/source.sha256]
+    outputs: [runs/tables/full/adapt-growth.md]
 
   - name: docs-full
     help: Put the tables of `full` into the docs

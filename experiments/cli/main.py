@@ -6,7 +6,7 @@ from spacy_targetsent.cli.data import convert
 from spacy_targetsent.cli.main import run
 from spacy_targetsent.cli.score import score
 
-from .adapt_results import adapt_results
+from .adapt_results import adapt_growth, adapt_paper, adapt_results
 from .measure_behaviour import behaviour
 from .measure_model import benchmark, faithfulness
 from .measure_report import report_quality
@@ -34,6 +34,8 @@ for command in (
     report_quality,
     faithfulness,
     adapt_results,
+    adapt_paper,
+    adapt_growth,
     word_tables,
     usual_forms,
     mitchell,

@@ -1,88 +1,78 @@
-"""The experiments of Kaewpitakkun & Shirai 2016, section 4, on public tweets."""
+"""The experiments of Kaewpitakkun & Shirai 2016, section 4, on one target of the public tweets."""
 
-import csv
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
-from threadpoolctl import threadpool_limits
 
-from spacy_targetsent.corpora.crowdflower import Post, read_posts
-from spacy_targetsent.knowledge.adaptation import DEFAULT_PIPELINE, load_parser
 from spacy_targetsent.knowledge.features import PostFacts, extract_features
-from spacy_targetsent.knowledge.learning import (
-    Knowledge,
-    TrainingData,
-    learn_knowledge,
-    training_data,
-)
-from spacy_targetsent.knowledge.pile import (
-    Pile,
-    PreparedPost,
-    RawPost,
-    gather,
-    parse_posts,
-    vader_label,
-)
-from spacy_targetsent.knowledge.recipe import DEFAULT, PAPER, Recipe
+from spacy_targetsent.knowledge.learning import Knowledge, TrainingData, training_data
+from spacy_targetsent.knowledge.lexicon import learn_add_on
+from spacy_targetsent.knowledge.pile import PreparedPost, RawPost, gather, parse_posts, vader_label
+from spacy_targetsent.knowledge.recipe import PAPER, Recipe
+from spacy_targetsent.knowledge.relatedness import Relatedness
+from spacy_targetsent.knowledge.scoring import target_label
 from spacy_targetsent.knowledge.svm import balanced_rows, fit_svm, train_classifier, vectorise
+from spacy_targetsent.knowledge.terms import PaperTerms, nouns_of
+from spacy_targetsent.knowledge.user_names import UserNames
 from spacy_targetsent.labels import NEUTRAL, POSITIVE
 from spacy_targetsent.lexicon.lexicon import Lexicon, sentiwordnet
 from spacy_targetsent.names.finding import Mention, NameFinder
-from spacy_targetsent.neural.model import SentimentModel, bundled_model
 from spacy_targetsent.scores.metrics import label_scores, most_likely
 
-TARGETS = {
-    "crowdflower-airline": ("@united", "@USAirways", "@AmericanAir", "@SouthwestAir", "@JetBlue"),
-    "crowdflower-gop": ("Trump",),
-    "crowdflower-brands": ("iPad", "Google"),
-}
-# The paper's systems and their features. SVM-SS alone learns from VADER's labels as they are.
-SVMS = {
-    "SVM-SS": ("words",),
-    "SVM-Our": ("words",),
-    "SVM-Our_Sen": ("words", "on-target"),
-    "SVM-Our_Usr": ("words", "author"),
-    "SVM-Our_All": ("words", "on-target", "author"),
-    "Unweighted": ("words", "lexicon"),
-}
-ABLATIONS: dict[str, dict[str, Any]] = {
-    "No extended targets": {"related": ()},
-    "No competitors": {"competitors": ()},
-    "No add-on lexicon": {"add_on": Lexicon()},
-}
-VADER, BUNDLED, ADAPTED = "VADER", "Bundled model", "Default recipe"
-TWO_STEP = " in two steps"
+from .cases import Case
+from .outcomes import TargetOutcome
+
+WHOLE_TWEET, VADER = "Sentiment140", "VADER"
+SS, OUR, SEN, USR, ALL = "SVM-SS", "SVM-Our", "SVM-Our_Sen", "SVM-Our_Usr", "SVM-Our_All"
+# Variants of SVM-Our_Sen.
+TWO_STEPS, UNWEIGHTED, UNSAMPLED = "Two steps", "No distance weights", "No balancing sample"
+NO_RELATED, NO_COMPETITORS = "No extended targets", "No competitors"
+NO_LEXICON, AS_WRITTEN = "No add-on lexicon", "Lists as written"
 SUBJECTIVITY, POLARITY = "subjectivity", "polarity"
+
+_SEN = replace(PAPER, features=("words", "on-target"))
+_WORDS = replace(PAPER, features=("words",))
+_RECIPES = {
+    OUR: _WORDS,
+    SEN: _SEN,
+    USR: replace(PAPER, features=("words", "author")),
+    ALL: PAPER,
+    TWO_STEPS: replace(_SEN, steps=2),
+    UNWEIGHTED: replace(PAPER, features=("words", "lexicon")),
+    UNSAMPLED: replace(_SEN, balance="weight"),
+}
+# Every noun with a PMI above 0 is an extended target, and so no competitor.
+_AS_WRITTEN = replace(PAPER, word_min_posts=1, competitors_win=False)
+
+
+class Relabelling(NamedTuple):
+    """A post's label from VADER, after Algorithms 1 and 2, and in truth where that is known."""
+
+    before: str
+    after: str
+    gold: str | None = None
 
 
 @dataclass
-class TargetOutcome:
-    """One target's test results."""
-
-    corpus: str
-    target: str
-    gold: list[str]
-    # The paper recipe's posts, before and after cleaning.
+class PaperOutcome(TargetOutcome):
     n_naming: int = 0
-    n_training: int = 0
-    n_authors: int = 0
+    # Of the different nouns and of their uses, the shares that are extended targets.
+    extended_shares: tuple[float, float] = (0, 0)
+    # In the training posts, and in all of the target's labelled posts.
+    training: Counter[Relabelling] = field(default_factory=Counter)
+    labelled: Counter[Relabelling] = field(default_factory=Counter)
     # The mean number of other posts by a test post's author.
     n_other_posts: float = 0.0
-    predictions: dict[str, list[str]] = field(default_factory=dict)
-    probabilities: dict[str, np.ndarray] = field(default_factory=dict)
     # Macro-F1 by task and system.
     binary_f: dict[tuple[str, str], float] = field(default_factory=dict)
-    knowledge: dict[str, Knowledge] = field(default_factory=dict)
 
 
 class _Data(NamedTuple):
-    knowledge: Knowledge
     training: TrainingData
     test: list[PostFacts]
 
@@ -99,149 +89,81 @@ class _RememberingFinder(NameFinder):
 
 
 class Experiment:
-    """One target. Every system shares one parse and one encoding of each text."""
+    """One target. Every system shares one parse of each text."""
 
-    def __init__(
-        self, target: str, nlp: Language, model: SentimentModel | None, threads: int | None
-    ) -> None:
-        self.target = target
-        self.finder = _RememberingFinder([target])
+    def __init__(self, case: Case, nlp: Language) -> None:
+        self.case, self.nlp = case, nlp
+        matcher: Any = nlp.get_pipe("target_matcher")
+        matcher.targets = NameFinder({case.target: case.aliases})
+        self.pile = gather(case.posts, matcher.targets, self._parse, PAPER)
+        self.test = self._parse([post.text for post in case.judged])
         self._make_finder = cache(_RememberingFinder)
-        self.nlp, self.model, self.threads = nlp, model, threads
-        self._parsed: dict[str, PreparedPost] = {}
 
-    def parse(self, texts: Sequence[str]) -> list[PreparedPost]:
-        matcher: Any = self.nlp.get_pipe("target_matcher")
-        matcher.targets = self.finder
-        new = [text for text in dict.fromkeys(texts) if text not in self._parsed]
-        parsed = parse_posts(new, self.nlp, self.model, self.threads)
-        self._parsed.update(zip(new, parsed, strict=True))
-        return [self._parsed[text] for text in texts]
+    def run(self, background: Iterable[RawPost], labelled: Mapping[str, str]) -> PaperOutcome:
+        """`labelled` has the texts, with their labels, on which the two algorithms are checked."""
+        pile, users = self.pile, UserNames(self.pile)
+        relatedness = Relatedness([s.raw for s in pile.samples], (), background, pile.lang)
+        add_on = Lexicon.from_scores(learn_add_on(pile.training, sentiwordnet(), PAPER, users))
 
-    def run(self, corpus: str, posts: Sequence[RawPost], judged: Sequence[Post]) -> TargetOutcome:
-        """Learn from `posts`, which carry no label, and predict the judged ones."""
-        test = [post for post in judged if self._is_judged(post)]
-        outcome = TargetOutcome(corpus, self.target, [str(post.sentiment) for post in test])
-        outcome.predictions[VADER] = list(
-            map(vader_label, self.parse([post.text for post in test]))
-        )
-        naming = [post for post in posts if self.finder.find(post.text)]
+        def learn(recipe: Recipe) -> Knowledge:
+            terms = PaperTerms(pile.samples, relatedness, recipe, users).learn()
+            return Knowledge(sentiwordnet(), add_on, *terms, self._make_finder)
 
-        data = self._data(gather(naming, self.finder, self.parse, DEFAULT), DEFAULT, test)
-        outcome.knowledge["default"] = data.knowledge
-        outcome.probabilities[BUNDLED] = np.array([post.model_probs for post in data.test])
-        outcome.probabilities[ADAPTED] = _predict(data, DEFAULT)
-        for system, probabilities in outcome.probabilities.items():
-            outcome.predictions[system] = most_likely(probabilities)
-        self._run_paper(gather(naming, self.finder, self.parse, PAPER), test, outcome)
-        return outcome
-
-    def _run_paper(self, pile: Pile, test: Sequence[Post], outcome: TargetOutcome) -> None:
-        ours = self._data(pile, PAPER, test)
-        outcome.knowledge["paper"] = ours.knowledge
-        outcome.n_naming, outcome.n_training = pile.n_naming, len(pile.training)
-        outcome.n_authors = len(pile.authors.labels)
-        outcome.n_other_posts = float(np.mean([sum(post.author_counts) for post in ours.test]))
+        knowledge = learn(PAPER)
+        ours = self._data(knowledge)
+        outcome = self._described(knowledge, ours, labelled)
         unconverted = ours._replace(
             training=ours.training._replace(labels=ours.training.first_labels)
         )
-        for system, features in SVMS.items():
-            if "author" in features and not outcome.n_authors:
-                continue
-            data = unconverted if system == "SVM-SS" else ours
-            recipe = replace(PAPER, features=features)
-            outcome.predictions[system] = most_likely(_predict(data, recipe))
-            two_steps = _predict(data, replace(recipe, steps=2))
-            outcome.predictions[system + TWO_STEP] = most_likely(two_steps)
-            for task in (SUBJECTIVITY, POLARITY):
-                outcome.binary_f[task, system] = _binary_f(task, data, outcome.gold, recipe)
-        recipe = replace(PAPER, features=SVMS["SVM-Our_Sen"])
-        for name, removed in ABLATIONS.items():
-            data = self._data(pile, recipe, test, replace(ours.knowledge, **removed))
-            outcome.predictions[name] = most_likely(_predict(data, recipe))
+        outcome.predictions = {
+            VADER: [*map(vader_label, self.test)],
+            SS: _predict(unconverted, _WORDS),
+        }
+        for system, recipe in _RECIPES.items():
+            if pile.authors.labels or "author" not in recipe.features:
+                outcome.predictions[system] = _predict(ours, recipe)
+        for task in (SUBJECTIVITY, POLARITY):
+            outcome.binary_f[task, SS] = _binary_f(task, unconverted, outcome.gold, _WORDS)
+            outcome.binary_f[task, SEN] = _binary_f(task, ours, outcome.gold, _SEN)
+        for system, lists in {
+            NO_RELATED: replace(knowledge, related=()),
+            NO_COMPETITORS: replace(knowledge, competitors=()),
+            NO_LEXICON: replace(knowledge, add_on=Lexicon()),
+            AS_WRITTEN: learn(_AS_WRITTEN),
+        }.items():
+            outcome.predictions[system] = _predict(self._data(lists), _SEN)
+        return outcome
 
-    def _data(
-        self, pile: Pile, recipe: Recipe, test: Sequence[Post], knowledge: Knowledge | None = None
-    ) -> _Data:
-        knowledge = knowledge or learn_knowledge(pile, recipe, sentiwordnet(), "en")[0]
-        remembering = replace(knowledge, make_finder=self._make_finder)
+    def _parse(self, texts: Sequence[str]) -> list[PreparedPost]:
+        return list(parse_posts(texts, self.nlp, None, None))
+
+    def _data(self, knowledge: Knowledge) -> _Data:
         facts = [
-            remembering.facts(
-                parsed, pile.authors.other_posts(post.author, post.text), recipe.negation
-            )
-            for post, parsed in zip(test, self.parse([post.text for post in test]), strict=True)
+            knowledge.facts(parsed, self.pile.authors.other_posts(post.author, post.text), PAPER)
+            for post, parsed in zip(self.case.judged, self.test, strict=True)
         ]
-        return _Data(knowledge, training_data(pile, remembering, recipe), facts)
+        return _Data(training_data(self.pile, knowledge, PAPER), facts)
 
-    def _is_judged(self, post: Post) -> bool:
-        return bool(post.sentiment and self.target in post.names and self.finder.find(post.text))
-
-
-def run_experiments(
-    data: Path, *, test: bool, workers: int, on_progress: Callable[[int, int], None]
-) -> tuple[list[TargetOutcome], Knowledge]:
-    """Every target's outcome, and the iPhone's terms. Parsing takes one core, hence processes."""
-    pool = ProcessPoolExecutor(workers, initializer=threadpool_limits, initargs=(1,))
-    try:
-        # The longest job goes first.
-        iphone = pool.submit(iphone_knowledge, data)
-        runs = []
-        for corpus, targets in TARGETS.items():
-            rows = split_corpus(data, corpus, test=test)
-            runs += [pool.submit(_run_target, corpus, target, *rows) for target in targets]
-        jobs: list[Future] = [iphone, *runs]
-        for done, job in enumerate(as_completed(jobs), 1):
-            job.result()
-            on_progress(done, len(jobs))
-        return [run.result() for run in runs], iphone.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    def _described(
+        self, knowledge: Knowledge, data: _Data, labelled: Mapping[str, str]
+    ) -> PaperOutcome:
+        # Without the finders, which remember every text.
+        lists = replace(knowledge, make_finder=NameFinder)
+        outcome = PaperOutcome(self.case.target, self.case.gold, lists, n_naming=self.pile.n_naming)
+        nouns = Counter(noun for sample in self.pile.samples for noun in nouns_of(sample.parsed))
+        n_uses = sum(nouns[term] for term in knowledge.related)
+        outcome.extended_shares = len(knowledge.related) / len(nouns), n_uses / nouns.total()
+        outcome.n_other_posts = float(np.mean([sum(post.author_counts) for post in data.test]))
+        outcome.training.update(map(Relabelling, data.training.first_labels, data.training.labels))
+        for parsed, gold in zip(self._parse(list(labelled)), labelled.values(), strict=True):
+            before, words = vader_label(parsed), knowledge.facts(parsed, (), PAPER).words
+            after = target_label(before, words, PAPER.neutral_threshold, PAPER.invert_threshold)
+            outcome.labelled[Relabelling(before, after, gold)] += 1
+        return outcome
 
 
-def _run_target(
-    corpus: str, target: str, posts: list[RawPost], judged: list[Post]
-) -> TargetOutcome:
-    experiment = Experiment(target, load_parser(DEFAULT_PIPELINE), bundled_model(), 1)
-    return experiment.run(corpus, posts, judged)
-
-
-def split_corpus(data: Path, corpus: str, *, test: bool) -> tuple[list[RawPost], list[Post]]:
-    """Unlabelled posts, and posts to score: the test rows, or every fourth of the others."""
-    posts = read_posts(data, corpus, test=False)
-    if test:
-        judged = read_posts(data, corpus, test=True)
-    else:
-        judged, posts = posts[::4], [post for i, post in enumerate(posts) if i % 4]
-    unlabelled = [RawPost(_with_links(post.text), post.author) for post in posts]
-    return unlabelled, [post._replace(text=_with_links(post.text)) for post in judged]
-
-
-def iphone_knowledge(data: Path) -> Knowledge:
-    """The default recipe's terms for the pooled iPhone tweets. They do not depend on the model."""
-    nlp = load_parser(DEFAULT_PIPELINE)
-    # Terms are words as written.
-    nlp.disable_pipe("lemmatizer")
-    experiment = Experiment("iPhone", nlp, None, None)
-    recipe = replace(DEFAULT, labeller="vader")
-    pile = gather(list(_iphone_posts(data)), experiment.finder, experiment.parse, recipe)
-    return learn_knowledge(pile, recipe, sentiwordnet(), "en", add_on=Lexicon())[0]
-
-
-def _iphone_posts(data: Path) -> Iterator[RawPost]:
-    for year, text, author in (("2022", "text", "author_id"), ("2023", "TweetText", "Username")):
-        folder = data / f"unlabelled-iphone-{year}"
-        for path in sorted(path for path in folder.iterdir() if path.suffix == ".csv"):
-            with path.open(encoding="utf-8", newline="") as file:
-                yield from (RawPost(row[text] or "", row[author]) for row in csv.DictReader(file))
-
-
-def _with_links(text: str) -> str:
-    # The brand tweets have a placeholder where each URL was.
-    return text.replace("{link}", "http://t.co/link")
-
-
-def _predict(data: _Data, recipe: Recipe) -> np.ndarray:
-    return train_classifier(data.training, recipe).predict(data.test)
+def _predict(data: _Data, recipe: Recipe) -> list[str]:
+    return most_likely(train_classifier(data.training, recipe).predict(data.test))
 
 
 def _binary_f(task: str, data: _Data, gold: Sequence[str], recipe: Recipe) -> float:

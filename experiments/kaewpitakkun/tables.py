@@ -1,222 +1,176 @@
-"""The outcomes of the adaptation experiments, laid out like the paper's tables."""
+"""The outcomes of the paper's experiments, beside the figures that it published."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from statistics import mean
-from typing import Any
 
-import numpy as np
-from scipy.stats import binomtest
-
-from spacy_targetsent.knowledge.learning import Knowledge
-from spacy_targetsent.knowledge.list_files import strongest_words
-from spacy_targetsent.scores.metrics import calibration_error, label_scores
+from spacy_targetsent.labels import NEUTRAL, SENTIMENTS
 
 from ..result_table import ResultTable
-from .protocol import (
-    ABLATIONS,
-    ADAPTED,
-    BUNDLED,
-    POLARITY,
-    SUBJECTIVITY,
-    SVMS,
-    TWO_STEP,
-    VADER,
-    TargetOutcome,
+from . import protocol as p
+from .outcomes import (
+    ABSENT,
+    accuracy,
+    accuracy_gain,
+    cell,
+    gain,
+    lists_table,
+    macro_f,
+    mcnemar,
+    polar_f,
 )
+from .protocol import PaperOutcome, Relabelling
 
-_SS, _OUR, _SEN, _USR, _ALL, _UNWEIGHTED = SVMS
-_ABSENT = "–"
-_EXAMPLES = 10
+# The paper's mean F1 and accuracy over its nine targets, or the three that had authors.
+_PUBLISHED = {
+    p.WHOLE_TWEET: "47.7 / 46.3",
+    p.VADER: "64.1 / 55.4",
+    p.SS: "66.1 / 58.7",
+    p.OUR: "65.9 / 59.8",
+    p.SEN: "67.6 / 61.2",
+    p.USR: "60.7 / 56.0",
+    p.ALL: "62.2 / 57.1",
+    p.TWO_STEPS: "66.5 / 59.3",
+    p.UNWEIGHTED: "66.1 / –",
+    p.NO_RELATED: "66.8 / –",
+    p.NO_COMPETITORS: "67.0 / –",
+    p.NO_LEXICON: "66.7 / –",
+    p.AS_WRITTEN: ABSENT,
+    p.UNSAMPLED: ABSENT,
+}
+# Each pair of systems, with the paper's gains in F1 and in accuracy.
+_CLAIMS = {
+    "Beats a whole-tweet classifier": (p.SEN, p.WHOLE_TWEET, "+19.9 / +14.9"),
+    "Beats the tool that labels its data": (p.SEN, p.VADER, "+3.5 / +5.7"),
+    "Beats an SVM on that tool's labels": (p.SEN, p.SS, "+1.5 / +2.5"),
+    "Algorithms 1 and 2 help": (p.OUR, p.SS, "-0.2 / +1.1"),
+    "On-target features help": (p.SEN, p.OUR, "+1.7 / +1.4"),
+    "Distance weights help": (p.SEN, p.UNWEIGHTED, "+1.5 / –"),
+    "Extended targets help": (p.SEN, p.NO_RELATED, "+0.8 / –"),
+    "Competitors help": (p.SEN, p.NO_COMPETITORS, "+0.6 / –"),
+    "The add-on lexicon helps": (p.SEN, p.NO_LEXICON, "+0.9 / –"),
+    "One step beats two": (p.SEN, p.TWO_STEPS, "+1.1 / +1.9"),
+    "User-aware features help": (p.USR, p.OUR, "+0.9 / +0.3"),
+}
+_PUBLISHED_BINARY = {p.SUBJECTIVITY: ("60.4", "63.9"), p.POLARITY: ("80.4", "81.8")}
 
-# A system's figure for one target, or None if the system did not run on it.
-Measure = Callable[[TargetOutcome, str], float | None]
 
-
-def result_tables(outcomes: Sequence[TargetOutcome], iphone: Knowledge) -> Iterator[ResultTable]:
-    def by_target(title: str, note: str, systems: Sequence[str], *measures: Measure) -> ResultTable:
-        rows = [
-            [name, *(_cell(group, system, measures) for system in systems)]
-            for name, group in _groups(outcomes)
-        ]
-        return ResultTable(
-            title, ["Target", *(s.removesuffix(TWO_STEP) for s in systems)], rows, introduction=note
-        )
-
-    both = "Macro-F1 / accuracy."
-    svms = [_SS, _OUR, _SEN, _USR, _ALL]
-    yield by_target("The default recipe", both, [VADER, BUNDLED, ADAPTED], _f, _accuracy)
-    yield _gains(outcomes)
+def paper_tables(outcomes: Sequence[PaperOutcome]) -> Iterator[ResultTable]:
+    targets = [outcome.target for outcome in outcomes]
+    measures = (macro_f, polar_f, accuracy)
+    yield _claims(outcomes)
     yield ResultTable(
-        "Calibration",
-        ["System", "Error"],
-        [[system, _calibration(outcomes, system)] for system in (BUNDLED, ADAPTED)],
-        introduction="Expected calibration error against the human labels, over all test posts.",
-    )
-    yield ResultTable(
-        "Data (Table 1)",
-        ["Target", "Unlabelled posts", "After cleaning", "Authors", "Test posts"],
+        "Each system (Tables 2, 3, 7 and 11)",
+        ["System", *targets, "Mean", "The paper"],
         [
-            [o.target, o.n_naming, o.n_training, o.n_authors or _ABSENT, len(o.gold)]
-            for o in outcomes
+            [system, *(cell([o], system, *measures) for o in outcomes)]
+            + [cell(outcomes, system, *measures), published]
+            for system, published in _PUBLISHED.items()
         ],
-        introduction="The paper's recipe cleans out retweets, copies and posts with links, "
-        "and then balances.",
+        introduction="Macro-F1 / F1 over positive and negative / accuracy. The paper's figures are "
+        "its mean F1 / accuracy, over three targets for the two systems that use authors.",
     )
-    yield by_target("One step (Table 2)", both, [VADER, *svms], _f, _accuracy)
-    two_steps = [VADER, *(system + TWO_STEP for system in svms)]
-    yield by_target("Two steps (Table 3)", both, two_steps, _f, _accuracy)
+    yield _algorithms(outcomes)
     yield ResultTable(
-        "McNemar's test (Table 4)",
-        ["Target", f"{_SEN}, {VADER}", f"{_SEN}, {_SS}", f"{ADAPTED}, {BUNDLED}"],
+        "Subjectivity and polarity (Tables 5 and 6)",
+        ["Task", "System", *targets, "Mean", "The paper"],
         [
-            [name.replace("Mean", "All")]
-            + [
-                f"{mcnemar(group, *pair):.4f}"
-                for pair in ((_SEN, VADER), (_SEN, _SS), (ADAPTED, BUNDLED))
-            ]
-            for name, group in _groups(outcomes)
+            [task.capitalize(), system, *(f"{f:.1f}" for f in (*figures, mean(figures))), published]
+            for task, pair in _PUBLISHED_BINARY.items()
+            for system, published in zip((p.SS, p.SEN), pair, strict=True)
+            for figures in [[100 * outcome.binary_f[task, system] for outcome in outcomes]]
         ],
-        introduction="Exact two-tailed p-values. A small one shows a difference, either way.",
+        introduction="Macro-F1 of two classes of equal size.",
     )
-    binary = [_SS, _SEN, _USR, _ALL]
-    note = "Macro-F1, on as many subjective as neutral posts."
-    yield by_target("Subjectivity (Table 5)", note, binary, _binary(SUBJECTIVITY))
-    yield by_target(
-        "Polarity (Table 6)", "Macro-F1, without neutral posts.", binary, _binary(POLARITY)
-    )
-    yield by_target(
-        "Ablations (Table 7)", f"Macro-F1 of {_SEN} without each list.", [_SS, _SEN, *ABLATIONS], _f
-    )
-    yield from _lists(outcomes, iphone)
-    yield by_target(
-        "On-target features (Table 11)",
-        "Macro-F1 for three classes / subjectivity / polarity, with and without distance weights.",
-        [_SEN, _UNWEIGHTED],
-        _f,
-        _binary(SUBJECTIVITY),
-        _binary(POLARITY),
-    )
-    yield ResultTable(
-        "User-aware features (Table 12)",
-        ["Target", "Other posts", "Gain"],
-        [
-            [o.target, f"{o.n_other_posts:.1f}", _gain([o], _USR, _OUR, _f)]
-            for o in outcomes
-            if o.n_authors
-        ],
-        introduction=f"Other posts by a test post's author, "
-        f"and the macro-F1 of {_USR} minus that of {_OUR}.",
+    yield _sizes(outcomes)
+    yield lists_table(
+        "The paper's lists (Tables 8 to 10)",
+        [(outcome.target, outcome.knowledge) for outcome in outcomes],
+        "The paper calls related terms extended targets.",
     )
 
 
-def mcnemar(outcomes: Sequence[TargetOutcome], one: str, other: str) -> float:
-    """How likely so uneven a split is, among the posts that only one of two systems gets right."""
-    wins = [
-        first == gold
-        for outcome in outcomes
-        for gold, first, second in zip(
-            outcome.gold, outcome.predictions[one], outcome.predictions[other], strict=True
-        )
-        if (first == gold) != (second == gold)
-    ]
-    return binomtest(sum(wins), len(wins)).pvalue if wins else 1.0
-
-
-def _gains(outcomes: Sequence[TargetOutcome]) -> ResultTable:
-    pairs = [
-        (ADAPTED, VADER, _ABSENT),
-        (ADAPTED, BUNDLED, _ABSENT),
-        (_SEN, VADER, "+5.7"),
-        (_SEN, _SS, "+2.5"),
-    ]
+def _claims(outcomes: Sequence[PaperOutcome]) -> ResultTable:
     return ResultTable(
-        "Gains",
-        ["Comparison", "Macro-F1", "Accuracy", "Mean recall", "The paper's accuracy"],
+        "The paper's claims",
+        ["Claim", "Compared", "The paper", "F1", "Accuracy", "p"],
         [
             [
-                f"{one} over {other}",
-                *(_gain(outcomes, one, other, m) for m in (_f, _accuracy, _recall)),
-                paper,
+                claim,
+                f"{one}, {other}",
+                published,
+                gain(group, one, other, polar_f),
+                accuracy_gain(group, one, other),
+                f"{mcnemar(group, one, other):.3f}",
             ]
-            for one, other, paper in pairs
+            for claim, (one, other, published) in _CLAIMS.items()
+            if (group := [outcome for outcome in outcomes if one in outcome.predictions])
         ],
-        introduction="Points, as means over the targets. The paper's test sets had equal classes, "
-        "so its accuracy compares best with mean recall. Its lexicon tool was SentiStrength.",
+        introduction="The first system's gain over the second in points, as a mean over the "
+        "targets: the paper's in F1 / accuracy, and then ours. F1 is over positive and negative, "
+        "the margin is that of a 95% interval, and p is from McNemar's exact test.",
     )
 
 
-def _lists(outcomes: Sequence[TargetOutcome], iphone: Knowledge) -> Iterator[ResultTable]:
-    def listed(terms: Sequence[str]) -> str:
-        more = f" ({len(terms)} in all)" if len(terms) > _EXAMPLES else ""
-        return (", ".join(terms[:_EXAMPLES]) or _ABSENT) + more
+def _algorithms(outcomes: Sequence[PaperOutcome]) -> ResultTable:
+    def count(posts: Counter[Relabelling], *tests: Callable[[Relabelling], bool]) -> int:
+        return sum(n for post, n in posts.items() if all(test(post) for test in tests))
 
-    note = "The first of each list."
-    yield ResultTable(
-        "Add-on lexicons (Table 8)",
-        ["Target", "Recipe", "Positive", "Negative"],
+    def share(part: int, whole: int) -> str:
+        return f"{part:,} ({part / whole:.0%})" if whole else ABSENT
+
+    algorithms: dict[int, Callable[[Relabelling], bool]] = {
+        1: lambda post: post.before != post.after == NEUTRAL,
+        2: lambda post: post.before != post.after != NEUTRAL,
+    }
+    rows = []
+    for number, fires in algorithms.items():
+        for name, group in (*((o.target, [o]) for o in outcomes), ("**All**", outcomes)):
+            training: Counter[Relabelling] = sum((o.training for o in group), Counter())
+            labelled: Counter[Relabelling] = sum((o.labelled for o in group), Counter())
+            n_fired = count(labelled, fires)
+            polar = Counter({post: n for post, n in labelled.items() if post.before != NEUTRAL})
+            n_due = sum(
+                n for post, n in polar.items() if fires(Relabelling(post.before, str(post.gold)))
+            )
+            rows.append(
+                [
+                    *(number, name, share(count(training, fires), training.total())),
+                    f"{n_fired:,} of {labelled.total():,}",
+                    share(count(labelled, fires, lambda post: post.after == post.gold), n_fired),
+                    share(count(labelled, fires, lambda post: post.before == post.gold), n_fired),
+                    f"{n_due / max(1, polar.total()):.0%}",
+                ]
+            )
+    return ResultTable(
+        "How often the algorithms fire",
+        ["Algorithm", "Target", "Training posts", "Labelled posts", "Right", "Was right", "Chance"],
+        rows,
+        introduction="The posts whose label each algorithm changes. They are checked on all of the "
+        "target's labelled posts, in their natural proportions: how many have the right label "
+        "after the change, and how many had it before. Chance is how often the same change would "
+        "be right on any post that VADER calls positive or negative.",
+    )
+
+
+def _sizes(outcomes: Sequence[PaperOutcome]) -> ResultTable:
+    def n_balanced(outcome: PaperOutcome) -> int:
+        labels = Counter(post.after for post in outcome.training.elements())
+        return len(SENTIMENTS) * min(labels.values())
+
+    return ResultTable(
+        "Data (Table 1)",
+        ["Target", "Posts", "Cleaned", "Balanced", "Test", "Extended targets", "Author's others"],
         [
-            [outcome.target, recipe, *map(listed, strongest_words(knowledge.add_on))]
-            for outcome in outcomes
-            for recipe, knowledge in outcome.knowledge.items()
+            [
+                o.target,
+                *(f"{n:,}" for n in (o.n_naming, o.training.total(), n_balanced(o), len(o.gold))),
+                " / ".join(f"{share:.0%}" for share in o.extended_shares),
+                f"{o.n_other_posts:.1f}" if p.USR in o.predictions else ABSENT,
+            ]
+            for o in outcomes
         ],
-        introduction=note,
+        introduction="Cleaning drops retweets, copies, other languages and posts with links. The "
+        "extended targets are given as a share of the different nouns / of their uses. The last "
+        "column has the mean number of other posts by a test post's author.",
     )
-    learned = [("iPhone", "default", iphone)] + [
-        (outcome.target, *item) for outcome in outcomes for item in outcome.knowledge.items()
-    ]
-    yield ResultTable(
-        "Extended targets and competitors (Tables 9 and 10)",
-        ["Target", "Recipe", "Extended targets", "Competitors"],
-        [
-            [target, recipe, listed(k.related), listed(k.competitors)]
-            for target, recipe, k in learned
-        ],
-        introduction=note + " The iPhone lists come from the four unlabelled iPhone files, pooled.",
-    )
-
-
-def _groups(outcomes: Sequence[TargetOutcome]) -> Iterator[tuple[str, Sequence[TargetOutcome]]]:
-    for corpus in dict.fromkeys(outcome.corpus for outcome in outcomes):
-        group = [outcome for outcome in outcomes if outcome.corpus == corpus]
-        yield from ((outcome.target, [outcome]) for outcome in group)
-        if len(group) > 1:
-            yield f"**Mean: {corpus.removeprefix('crowdflower-')}**", group
-    yield f"**Mean of {len(outcomes)}**", outcomes
-
-
-def _mean(group: Sequence[TargetOutcome], system: str, measure: Measure) -> float | None:
-    figures = [figure for outcome in group if (figure := measure(outcome, system)) is not None]
-    return 100 * mean(figures) if len(figures) == len(group) else None
-
-
-def _cell(group: Sequence[TargetOutcome], system: str, measures: Sequence[Measure]) -> str:
-    means = [_mean(group, system, measure) for measure in measures]
-    return _ABSENT if None in means else " / ".join(f"{figure:.1f}" for figure in means)
-
-
-def _gain(group: Sequence[TargetOutcome], one: str, other: str, measure: Measure) -> str:
-    first, second = _mean(group, one, measure), _mean(group, other, measure)
-    return _ABSENT if first is None or second is None else f"{first - second:+.1f}"
-
-
-def _calibration(outcomes: Sequence[TargetOutcome], system: str) -> str:
-    gold = [label for outcome in outcomes for label in outcome.gold]
-    pooled = np.concatenate([outcome.probabilities[system] for outcome in outcomes])
-    return f"{calibration_error(gold, pooled):.3f}"
-
-
-def _measure(pick: Callable[[dict[str, Any]], float]) -> Measure:
-    def measure(outcome: TargetOutcome, system: str) -> float | None:
-        predicted = outcome.predictions.get(system)
-        return None if predicted is None else pick(label_scores(outcome.gold, predicted))
-
-    return measure
-
-
-def _binary(task: str) -> Measure:
-    return lambda outcome, system: outcome.binary_f.get((task, system))
-
-
-_f = _measure(lambda scores: scores["macro_f"])
-_accuracy = _measure(lambda scores: scores["acc"])
-_recall = _measure(lambda scores: mean(label["r"] for label in scores["per_type"].values()))
