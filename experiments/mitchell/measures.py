@@ -34,8 +34,11 @@ def measure(tweets: Sequence[Tagged]) -> dict[str, dict[str, float]]:
     )
     tags: Counter[tuple[str, str]] = Counter()
     without_sentiment: Counter[tuple[tuple[str, str], tuple[str, str]]] = Counter()
+    by_own_tags: Counter[tuple[str, str]] = Counter()
     for (gold, found), count in pairs.items():
         tags[gold[0], found[0]] += count
+        if gold[0] != "O":
+            by_own_tags[gold[1], found[1]] += count
         without_sentiment[gold, (found[0], NEUTRAL)] += count
     sentiments: Counter[tuple[str, str]] = Counter()
     five: Counter[tuple[str, str]] = Counter()
@@ -51,7 +54,8 @@ def measure(tweets: Sequence[Tagged]) -> dict[str, dict[str, float]]:
     bare = ({span[:-1] for span in spans} for spans in (gold_spans, found_spans))
     scores = {
         **dict(_detection("NE", tags, "O")),
-        **dict(_detection("Sent", sentiments, NEUTRAL)),
+        **dict(_detection("Sent", sentiments, NEUTRAL, ", gold spans")),
+        **dict(_detection("Sent", by_own_tags, NEUTRAL, ", own tags")),
         **dict(_accuracies("", pairs)),
         **dict(_accuracies(" base", without_sentiment)),
         "Span F1": span_scores(*bare)["f"],
@@ -73,16 +77,17 @@ def _labels(tweet: Tagged, entities: Iterable[Entity]) -> list[tuple[str, str]]:
 
 
 def _detection(
-    name: str, counts: Mapping[tuple[str, str], int], nothing: str
+    name: str, counts: Mapping[tuple[str, str], int], nothing: str, suffix: str = ""
 ) -> Iterator[tuple[str, float]]:
     """A true positive has exactly the gold label, and a true negative the label `nothing`."""
     right = sum(n for (gold, found), n in counts.items() if gold == found != nothing)
     n_gold = sum(n for (gold, _), n in counts.items() if gold != nothing)
     n_found = sum(n for (_, found), n in counts.items() if found != nothing)
     scores = precision_recall_f(right, n_found, n_gold)
-    yield f"{name} prec", scores["p"]
-    yield f"{name} rec", scores["r"]
-    yield f"{name} spec", counts[nothing, nothing] / max(1, sum(counts.values()) - n_gold)
+    yield f"{name} prec{suffix}", scores["p"]
+    yield f"{name} rec{suffix}", scores["r"]
+    n_nothing = sum(counts.values()) - n_gold
+    yield f"{name} spec{suffix}", counts[nothing, nothing] / max(1, n_nothing)
 
 
 def _accuracies(
