@@ -44,6 +44,7 @@ workflows:
     - fingerprint
     - tagger-folds
     - tagger-risk-folds
+    - tagger-encoders
     - tagger-transformers
     - adapt-paper
     - adapt-growth
@@ -265,9 +266,26 @@ commands:
     script:
       - >-
         ${vars.run} record full runs/tables/full/tagger-risk-folds.md --
-        mitchell data --output runs/mitchell --task sentiment --objective risk --summary
+        mitchell data --output runs/mitchell --task sentiment --objective risk --gain
     deps: [data, runs/source.sha256]
     outputs: [runs/tables/full/tagger-risk-folds.md]
+
+  # One worker, so that the tweets go through the encoder once for all folds.
+  - name: tagger-encoders
+    help: The tagger with a frozen pretrained encoder, on nine folds for each language
+    script:
+      - >-
+        ${vars.run} record full runs/tables/full/tagger-encoder-es.md --
+        mitchell data --output runs/mitchell --task sentiment --strategy pipe --workers 1
+        --lang es --encoder ${vars.multilingual_base} --gain
+      - >-
+        ${vars.run} record full runs/tables/full/tagger-encoder-en.md --
+        mitchell data --output runs/mitchell --task sentiment --strategy pipe --workers 1
+        --lang en --encoder ${vars.english_base} --epochs 6 --gain
+    deps: [data, runs/source.sha256]
+    outputs:
+      - runs/tables/full/tagger-encoder-es.md
+      - runs/tables/full/tagger-encoder-en.md
 
   - name: tagger-transformers
     help: The tagger over a transformer, in each language

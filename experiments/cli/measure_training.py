@@ -28,42 +28,48 @@ def mitchell(
     transformer: Annotated[
         str | None, typer.Option(help="A model's name or folder, to read in place of features.")
     ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="A model's name or folder, to read frozen beside features.")
+    ] = None,
     workers: Annotated[int, typer.Option(min=1, help="Models to train at a time.")] = 2,
     summary: Annotated[bool, typer.Option(help="Print one table, with a row a variant.")] = False,
+    gain: Annotated[
+        bool, typer.Option(help="As --summary, with the gain over features and likelihood.")
+    ] = False,
 ) -> None:
     """Cross-validate target_tagger and print the tables of Mitchell et al. 2013.
 
     Options that choose languages, folds, tasks and strategies can be repeated.
     """
-    from ..mitchell.protocol import DEV_FOLD, FOLDS, Job, run_jobs
+    from ..mitchell.protocol import DEV_FOLD, FOLDS, Job, read_results, run_jobs
     from ..mitchell.tables import ALPHA, STRATEGIES, make_tables, summary_table
 
     folds = chosen("fold", fold or [n for n in FOLDS if n != DEV_FOLD], list(FOLDS))
     chosen("objective", [objective], ["likelihood", "risk"])
+    if transformer and encoder:
+        raise ValueError("Give either --transformer or --encoder, not both.")
     choices = product(
         chosen("lang", lang, _LANGUAGES),
         folds,
         chosen("task", task, ["sentiment", "subjectivity"]),
         chosen("strategy", strategy, list(STRATEGIES)),
     )
-    jobs = [Job(*choice, objective, epochs, transformer) for choice in choices]
-    for job in run_jobs(data, output, jobs, workers):
+    jobs = [Job(*choice, objective, epochs, transformer, encoder) for choice in choices]
+    defaults = [job.default() for job in jobs if gain]
+    for job in run_jobs(data, output, list(dict.fromkeys(jobs + defaults)), workers):
         typer.echo(f"Finished {job.path(output).stem}.", err=True)
 
-    results = {job: json.loads(job.path(output).read_text()) for job in jobs}
-    by_task: dict[str, dict[tuple[str, str], list[Any]]] = {}
-    for job, result in results.items():
-        by_task.setdefault(job.task, {}).setdefault((job.lang, job.strategy), []).append(result)
-    if summary:
-        typer.echo(aligned_table(*summary_table(by_task)))
+    by_task = read_results(output, jobs)
+    if summary or gain:
+        typer.echo(aligned_table(*summary_table(by_task, read_results(output, defaults))))
+        if encoder:
+            slowest = max(json.loads(job.path(output).read_text())["seconds"] for job in jobs)
+            typer.echo(f"\nThe slowest fold trained in {slowest:.0f} s of CPU time.")
         return
     typer.echo(f"Means over folds {', '.join(map(str, folds))}; published figures in brackets.")
     typer.echo(f"A star marks p < {ALPHA} in a paired t-test across folds.")
     for table in make_tables(by_task):
         typer.echo("\n" + table.markdown(3))
-    typer.echo(
-        f"\nThe slowest model trained in {max(r['seconds'] for r in results.values()):.0f} s."
-    )
 
 
 def tagger_speed(

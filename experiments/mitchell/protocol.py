@@ -14,8 +14,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.training import Example
-from spacy.util import minibatch
-from thinc.api import Adam, Optimizer, fix_random_seed, warmup_linear
+from spacy.util import minibatch, registry
+from thinc.api import Adam, Model, Optimizer, chain, fix_random_seed, warmup_linear
 from threadpoolctl import threadpool_limits
 
 from spacy_targetsent.corpora.docs import make_gold_doc
@@ -27,12 +27,14 @@ from spacy_targetsent.labels import GOLD_KEY
 from spacy_targetsent.lexicon.lexicon import Lexicon
 from spacy_targetsent.spans import offsets_of
 from spacy_targetsent.tables.outputs import whole_file
+from spacy_targetsent_factories.pretrained import pretrained_encoder
 
 from ..provenance import SOURCES, fingerprint
 from .measures import Entity, Tagged, measure
 
 FOLDS = range(1, 11)
 DEV_FOLD = 3
+_SHARED_ENCODER = "experiments.SharedEncoder.v1"
 # Later files overrule earlier ones. English has the bundled SentiWordNet beneath them.
 _LEXICONS = {
     "en": {"lexicons/subjclueslen1-HLTEMNLP05.tff": "mpqa"},
@@ -45,7 +47,10 @@ _LEXICONS = {
 
 
 class Job(NamedTuple):
-    """One model, trained on the nine other folds. A transformer takes the features' place."""
+    """One model, trained on the nine other folds.
+
+    A `transformer` is fine-tuned in the features' place. An `encoder` is frozen, beside them.
+    """
 
     lang: str
     fold: int
@@ -54,9 +59,15 @@ class Job(NamedTuple):
     objective: str = "likelihood"
     epochs: int = 4
     transformer: str | None = None
+    encoder: str | None = None
 
     def path(self, folder: Path) -> Path:
-        return folder / (re.sub(r"[^\w.-]", "_", "-".join(map(str, filter(None, self)))) + ".json")
+        parts = filter(None, self._replace(encoder=self.encoder and f"frozen-{self.encoder}"))
+        return folder / (re.sub(r"[^\w.-]", "_", "-".join(map(str, parts))) + ".json")
+
+    def default(self) -> "Job":
+        """The same fold, task and strategy, on features alone and trained by likelihood."""
+        return Job(self.lang, self.fold, self.task, self.strategy)
 
 
 def open_folder(folder: Path) -> None:
@@ -82,6 +93,7 @@ def run_jobs(data: Path, folder: Path, jobs: Sequence[Job], workers: int) -> Ite
     languages = {job.lang for job in waiting if not job.transformer}
     prepare, run = partial(resources_file, data, folder), partial(_run, data, folder)
     if workers == 1:
+        list(map(prepare, languages))
         yield from map(run, waiting)
         return
     pool = ProcessPoolExecutor(workers, initializer=threadpool_limits, initargs=(1,))
@@ -90,6 +102,15 @@ def run_jobs(data: Path, folder: Path, jobs: Sequence[Job], workers: int) -> Ite
         yield from pool.map(run, waiting)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def read_results(folder: Path, jobs: Sequence[Job]) -> dict[str, dict[tuple[str, str], list[Any]]]:
+    """By task, then by language and strategy, the results of each fold."""
+    by_task: dict[str, dict[tuple[str, str], list[Any]]] = {}
+    for job in jobs:
+        result = json.loads(job.path(folder).read_text())
+        by_task.setdefault(job.task, {}).setdefault((job.lang, job.strategy), []).append(result)
+    return by_task
 
 
 def resources_file(data: Path, folder: Path, lang: str) -> Path:
@@ -133,6 +154,8 @@ def train(data: Path, folder: Path, job: Job) -> tuple[Language, float]:
     else:
         resources = str(resources_file(data, folder, job.lang))
         nlp.config["initialize"]["components"]["target_tagger"] = {"resources": resources}
+    if job.encoder:
+        config["model"] = {"tok2vec": {"@architectures": _SHARED_ENCODER, "name": job.encoder}}
     nlp.add_pipe("target_tagger", config=config)
 
     started = time.perf_counter()
@@ -146,15 +169,23 @@ def train(data: Path, folder: Path, job: Job) -> tuple[Language, float]:
     for batch in batches:
         # Not nlp.update, which spends much of its time on copies of the Docs.
         for pipe in pipes:
-            pipe.update(batch, drop=0.3)
+            pipe.update(batch, drop=0.5 if job.encoder else 0.3)
         for pipe in pipes:
             pipe.finish_update(optimizer)
         optimizer.step_schedules()
-    if optimizer.averages:
-        with pipes[-1].model.use_params(optimizer.averages):
-            averaged = pipes[-1].model.to_bytes()
-        pipes[-1].model.from_bytes(averaged)
+    layers = {layer.id: layer for layer in pipes[-1].model.walk()}
+    for (number, name), average in (optimizer.averages or {}).items():
+        layers[number].set_param(name, average)
     return nlp, time.perf_counter() - started
+
+
+_first_encoder = cache(pretrained_encoder)
+
+
+@registry.architectures(_SHARED_ENCODER)
+def _shared_encoder(name: str) -> Model:
+    """A new trainable layer over one frozen encoder for all folds, which keeps what it has read."""
+    return chain(_first_encoder(name).layers[0], pretrained_encoder(name).layers[1])
 
 
 def _add_transformer(nlp: Language, name: str) -> dict[str, Any]:
@@ -187,9 +218,11 @@ def _optimizer(job: Job, n_steps: int) -> Optimizer:
 
 
 def _run(data: Path, folder: Path, job: Job) -> Job:
-    nlp, seconds = train(data, folder, job)
-    tagger: Any = nlp.get_pipe("target_tagger")
     examples = _folds(data, job.lang)[job.fold]
+    started = time.process_time()
+    nlp, _ = train(data, folder, job)
+    seconds = time.process_time() - started
+    tagger: Any = nlp.get_pipe("target_tagger")
     docs = list(nlp.pipe((example.predicted.copy() for example in examples), batch_size=64))
     golds = [example.reference.spans[GOLD_KEY] for example in examples]
     tweets = []

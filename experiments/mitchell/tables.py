@@ -16,11 +16,30 @@ ALPHA = 0.02
 STRATEGIES = ("joint", "pipe", "coll")
 _MODELS = [(lang, strategy) for lang in ("es", "en") for strategy in STRATEGIES]
 
-# By language and strategy, then by fold: what `tagging.measure` gave.
-Results = Mapping[tuple[str, str], Sequence[Mapping[str, Any]]]
+_MAIN_SCORE = "Span + sentiment F1"
 
-# Each table's task, and each row's published figures in the order of `_MODELS`.
-_PUBLISHED: dict[str, tuple[str, dict[str, tuple[float, ...]]]] = {
+# By language and strategy, then by fold: what `measures.measure` gave.
+Results = Mapping[tuple[str, str], Sequence[Mapping[str, Any]]]
+# Each row's published figures, in the order of `_MODELS`.
+_Figures = Mapping[str, Sequence[float | None]]
+
+
+def _by_reading(published: _Figures) -> _Figures:
+    """Each row twice, with a published figure only where the paper's model was read that way.
+
+    Its JOINT and PIPE have a sentiment for any gold token. Its COLL has one only in its own tags.
+    """
+    return {
+        f"{row}, {reading}": [
+            figure if (strategy == "coll") == (reading == "own tags") else None
+            for (_, strategy), figure in zip(_MODELS, figures, strict=True)
+        ]
+        for reading in ("gold spans", "own tags")
+        for row, figures in published.items()
+    }
+
+
+_PUBLISHED: dict[str, tuple[str, _Figures]] = {
     "Table 6: entity tags": (
         "sentiment",
         {
@@ -31,19 +50,23 @@ _PUBLISHED: dict[str, tuple[str, dict[str, tuple[float, ...]]]] = {
     ),
     "Table 7: subjectivity along the gold entities": (
         "subjectivity",
-        {
-            "Subj prec": (58.3, 58.8, 58.9, 46.6, 52.2, 45.9),
-            "Subj rec": (40.1, 50.9, 19.1, 44.5, 48.5, 16.4),
-            "Subj spec": (79.6, 77.5, 77.8, 77.6, 80.8, 74.0),
-        },
+        _by_reading(
+            {
+                "Subj prec": (58.3, 58.8, 58.9, 46.6, 52.2, 45.9),
+                "Subj rec": (40.1, 50.9, 19.1, 44.5, 48.5, 16.4),
+                "Subj spec": (79.6, 77.5, 77.8, 77.6, 80.8, 74.0),
+            }
+        ),
     ),
     "Table 8: sentiment along the gold entities": (
         "sentiment",
-        {
-            "Sent prec": (36.6, 45.8, 42.5, 31.6, 42.9, 38.5),
-            "Sent rec": (38.0, 40.6, 15.5, 36.6, 34.8, 9.7),
-            "Sent spec": (67.1, 75.2, 73.3, 72.3, 82.0, 78.1),
-        },
+        _by_reading(
+            {
+                "Sent prec": (36.6, 45.8, 42.5, 31.6, 42.9, 38.5),
+                "Sent rec": (38.0, 40.6, 15.5, 36.6, 34.8, 9.7),
+                "Sent spec": (67.1, 75.2, 73.3, 72.3, 82.0, 78.1),
+            }
+        ),
     ),
     "Table 9: targeted subjectivity": (
         "subjectivity",
@@ -63,7 +86,7 @@ _PUBLISHED: dict[str, tuple[str, dict[str, tuple[float, ...]]]] = {
             "Acc-Bsent base": (29.0, 29.2, 29.0, 30.6, 30.8, 29.8),
         },
     ),
-    "Exact spans": ("sentiment", {"Span F1": (), "Span + sentiment F1": (), "Without neutral": ()}),
+    "Exact spans": ("sentiment", {"Span F1": (), _MAIN_SCORE: (), "Without neutral": ()}),
 }
 # Rows are predicted and columns observed. The paper shows one model on one fold.
 _CONFUSIONS = {
@@ -102,35 +125,42 @@ def make_tables(by_task: Mapping[str, Results]) -> Iterator[ResultTable]:
             yield ResultTable(f"Table 12: {kind} of {name}, tokens of all folds", header, rows)
 
 
-def summary_table(by_task: Mapping[str, Results]) -> tuple[list[str], list[list[str]]]:
-    """A header, and for each variant its main scores as means over the folds."""
-    measures = ["Span F1", "Span + sentiment F1", "Without neutral", "Acc-Bsent"]
-    rows = [
-        [
-            f"{lang} {strategy}, {task}",
-            *(f"{100 * np.mean([fold['scores'][m] for fold in folds]):.1f}" for m in measures),
-        ]
-        for task, results in by_task.items()
-        for (lang, strategy), folds in results.items()
-    ]
-    return ["Variant", *measures], rows
+def summary_table(
+    by_task: Mapping[str, Results], defaults: Mapping[str, Results]
+) -> tuple[list[str], list[list[str]]]:
+    """A header, and for each variant its main scores as means over the folds.
+
+    With the results of `defaults` on the same folds, it also has the gain over them.
+    """
+    measures = ["Span F1", _MAIN_SCORE, "Without neutral", "Acc-Bsent"]
+    rows = []
+    for task, results in by_task.items():
+        for model, folds in results.items():
+            row = [f"{' '.join(model)}, {task}"]
+            row += [f"{_percentages(folds, name).mean():.1f}" for name in measures]
+            if defaults:
+                own, usual = (_percentages(x, _MAIN_SCORE) for x in (folds, defaults[task][model]))
+                row += [f"{(own - usual).mean():+.1f}", _show_p(paired_p(own, usual))]
+            rows.append(row)
+    return ["Variant", *measures, *(["Gain", "p"] if defaults else [])], rows
 
 
-def _score_table(
-    title: str, results: Results, published: Mapping[str, Sequence[float]]
-) -> ResultTable:
+def _percentages(folds: Sequence[Mapping[str, Any]], score: str) -> np.ndarray:
+    return 100 * np.array([fold["scores"][score] for fold in folds])
+
+
+def _score_table(title: str, results: Results, published: _Figures) -> ResultTable:
     models = [model for model in _MODELS if model in results]
 
     def by_fold(model: tuple[str, str], row: str) -> np.ndarray:
-        return 100 * np.array(
-            [fold["scores"][row.replace("Subj", "Sent")] for fold in results[model]]
-        )
+        return _percentages(results[model], row.replace("Subj", "Sent"))
 
     rows, notes = [], []
     for row, figures in published.items():
         cells = [row]
         for model in models:
-            in_paper = f" ({figures[_MODELS.index(model)]})" if figures else ""
+            figure = figures[_MODELS.index(model)] if figures else None
+            in_paper = f" ({figure})" if figure else ""
             cells.append(f"{by_fold(model, row).mean():.1f}{in_paper}")
         rows.append(cells)
         if f"{row} base" in published:

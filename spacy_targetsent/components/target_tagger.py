@@ -34,6 +34,8 @@ from ..spans import Offsets, add_entities, token_ranges
 from .trainable import FORMAT_VERSION, SentimentPipe, entities_to_score, split_by_doc
 
 _crf = cache(Crf)
+# Enough for a layer to learn the usual size of its inputs.
+_SAMPLE_TEXTS = 200
 
 
 class TargetTagger(SentimentPipe):
@@ -44,8 +46,8 @@ class TargetTagger(SentimentPipe):
 
     Args:
         model: The network. With `features` (true) it reads word features, and with a `tok2vec`
-            layer (none) it reads token vectors. `step_scale` (10) is how much faster its own
-            weights learn than that layer's.
+            layer (none), such as `targetsent.PretrainedEncoder.v1`, it reads token vectors.
+            `step_scale` (10) is how much faster its own weights learn than that layer's.
         strategy: With `"pipe"`, one random field finds the entities and a second gives them
             sentiment. With `"joint"`, every token has a tag and a sentiment, which is hidden
             outside entities. With `"coll"`, a token has one label, such as `B+positive`.
@@ -116,7 +118,7 @@ class TargetTagger(SentimentPipe):
         require_gold(self.name, get_examples())
         types = {kind for example in get_examples() for _, kind, _ in self._gold(example)}
         self.cfg["types"] = sorted(types or [VOLITIONAL])
-        sample = [example.predicted for example in islice(get_examples(), 10)]
+        sample = [example.predicted for example in islice(get_examples(), _SAMPLE_TEXTS)]
         extractor = None
         if wants_features(self.model):
             docs = [example.predicted for example in get_examples()]

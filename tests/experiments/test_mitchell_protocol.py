@@ -3,7 +3,7 @@ import pytest
 
 from experiments.cli.measure_training import mitchell
 from experiments.mitchell.measures import Entity, Tagged, measure
-from experiments.mitchell.tables import paired_p
+from experiments.mitchell.tables import make_tables, paired_p, summary_table
 
 
 def test_measures_on_a_tweet_worked_out_by_hand():
@@ -15,7 +15,9 @@ def test_measures_on_a_tweet_worked_out_by_hand():
     assert result["scores"] == pytest.approx(
         {
             **{"NE prec": 3 / 4, "NE rec": 3 / 4, "NE spec": 3 / 4},
-            **{"Sent prec": 2 / 3, "Sent rec": 2 / 3, "Sent spec": 0},
+            **{f"Sent {name}, gold spans": 2 / 3 for name in ("prec", "rec")},
+            **{f"Sent {name}, own tags": 2 / 3 for name in ("prec", "rec")},
+            **{f"Sent spec, {reading}": 0 for reading in ("gold spans", "own tags")},
             **{
                 "Acc-all": 5 / 8,
                 "Acc-Bsent": 1 / 4,
@@ -25,6 +27,35 @@ def test_measures_on_a_tweet_worked_out_by_hand():
             **{"Span F1": 2 / 3, "Span + sentiment F1": 1 / 3, "Without neutral": 1 / 2},
         }
     )
+
+
+def test_a_missed_name_loses_its_sentiment_only_on_own_tags():
+    gold = [Entity(0, 2, "positive"), Entity(3, 4, "neutral")]
+    # Half of the first name is found, the second is missed, and a third is made up.
+    found = [Entity(1, 2, "positive"), Entity(4, 5, "negative")]
+    result = measure([Tagged(list("abcde"), gold, found, ["positive", "neutral"])])
+    result["top_features"] = {}
+    by_task = {"sentiment": {("es", strategy): [result] for strategy in ("pipe", "coll")}}
+    (table,) = (table for table in make_tables(by_task) if table.title.startswith("Table 8"))
+    # The paper's figure for COLL stands only beside the reading that it had.
+    assert table.rows == [
+        ["Sent prec, gold spans", "100.0 (45.8)", "100.0"],
+        ["Sent rec, gold spans", "100.0 (40.6)", "100.0"],
+        ["Sent spec, gold spans", "100.0 (75.2)", "100.0"],
+        ["Sent prec, own tags", "100.0", "100.0 (42.5)"],
+        ["Sent rec, own tags", "50.0", "50.0 (15.5)"],
+        ["Sent spec, own tags", "100.0", "100.0 (73.3)"],
+    ]
+
+
+def test_the_gain_is_paired_by_fold():
+    def results(*scores):
+        names = ["Span F1", "Span + sentiment F1", "Without neutral", "Acc-Bsent"]
+        folds = [{"scores": dict.fromkeys(names, x)} for x in scores]
+        return {"sentiment": {("en", "pipe"): folds}}
+
+    header, (row,) = summary_table(results(0.2, 0.4, 0.6), results(0.1, 0.2, 0.3))
+    assert list(zip(header, row, strict=True))[-2:] == [("Gain", "+20.0"), ("p", "0.074")]
 
 
 def test_paired_test():

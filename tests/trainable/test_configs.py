@@ -24,6 +24,8 @@ def run(config, corpus, output, **overrides):
     [
         pytest.param(path, id=path.stem, marks=[pytest.mark.torch] * ("transformer" in path.stem))
         for path in sorted(CONFIGS.glob("*.cfg"))
+        # The tests of `training` have the tiny model that it needs.
+        if path.stem != "tagger_pretrained"
     ],
 )
 def test_config_trains_saves_and_evaluates(config, corpus_file, tmp_path, request):
