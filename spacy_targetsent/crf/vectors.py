@@ -48,8 +48,8 @@ def _initialize(model: Model, X: Sequence[Floats2d] | None = None, Y: Any = None
     model.attrs["mean"] = sample.mean(0)
     model.attrs["spread"] = np.maximum(spread, np.median(spread) / 10) + np.float32(1e-3)
     n_inputs, width = sample.shape[1], model.get_dim("nO") // (1 + len(_REACHES))
-    weights = np.random.normal(0, n_inputs**-0.5, (n_inputs, width))
-    model.set_param("W", model.ops.asarray(weights, dtype="float32"))
+    weights: Any = np.random.normal(0, n_inputs**-0.5, (n_inputs, width))
+    model.set_param("W", weights.astype(np.float32))
     model.set_param("b", model.ops.alloc1f(width))
 
 
@@ -74,7 +74,8 @@ def _forward(model: Model, vectors: Sequence[Floats2d], is_train: bool) -> tuple
         model.inc_grad("b", d_units.sum(0))
         return []
 
-    return [get_current_ops().asarray(x) for x in np.split(outputs, graph.starts[1:])], backprop
+    by_text: list[Any] = np.split(outputs, graph.starts[1:])
+    return [get_current_ops().asarray2f(rows) for rows in by_text], backprop
 
 
 def _stacked(vectors: Sequence[Floats2d]) -> Any:
