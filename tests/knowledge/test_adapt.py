@@ -1,5 +1,6 @@
 import csv
 import json
+import unicodedata
 from collections import Counter
 from contextlib import nullcontext
 from dataclasses import replace
@@ -232,6 +233,13 @@ def test_spanish_needs_nothing_but_the_package(lang, tmp_path):
     adapted.nlp.get_pipe("target_lexicon").add_on = Lexicon()
     adapted.to_disk(tmp_path)
     assert spacy.load(tmp_path)("Odio a Zentra, es horrible").ents[0]._.sentiment == "negative"
+
+
+def test_the_language_is_found_also_where_accents_are_characters_of_their_own():
+    patterns = ["Me encanta Zentra, la conexión es genial", "Odio a Zentra; la atención es pésima"]
+    patterns.append("¿Abre Zentra el día")
+    posts = [unicodedata.normalize("NFD", f"{x} {n}") for x in patterns for n in range(20)]
+    assert adapt(posts, "Zentra", threads=1).nlp.lang == "es"
 
 
 def test_an_untrained_component_says_how_to_train_it():
