@@ -10,7 +10,7 @@ from .labels import ASPECT, NEGATIVE, POSITIVE, RELATED_KEY, SENTIMENTS
 from .names.grouping import NameMention
 from .names.marking import MATCHER_KEYS, matched_spans
 from .opinions import Opinion, TargetOpinions, gather_targets
-from .spans import intact_spans
+from .spans import intact_spans, spans_at
 
 # Stored as plain strings, floats and dicts, which every kind of serialisation keeps.
 SPAN_ATTRIBUTES = ("sentiment", "sentiment_probs", "sentiment_score")
@@ -54,6 +54,22 @@ def set_aspect(span: Span, probabilities: Iterable[float], target: str | None) -
     span.label_, span.kb_id_ = ASPECT, ASPECT_MARK
     span._.sentiment_target = target
     set_sentiment(span, probabilities)
+
+
+def add_aspects(
+    doc: Doc,
+    key: str,
+    aspects: Sequence[tuple[int, int, list[float], str | None]],
+    names: Iterable[Span],
+) -> None:
+    """Each aspect is its start, its end, its probabilities and the name of its target."""
+    # Widened to whole tokens, an aspect can fall on a name or on another aspect.
+    taken = {(span.start, span.end) for span in names}
+    for span, aspect in zip(spans_at(doc, [a[:2] for a in aspects]), aspects, strict=True):
+        if (span.start, span.end) not in taken:
+            taken.add((span.start, span.end))
+            set_aspect(span, *aspect[2:])
+            doc.spans[key].append(span)
 
 
 def subject_of(doc: Doc) -> str | None:

@@ -49,7 +49,7 @@ class Analyser:
         self.per = per
         self.file_names: FileNames | None = None
         if per is Per.ASPECT:
-            self.scorer.require_aspects_model("find aspects")
+            self.scorer.require_aspects()
         self._aliases = {known_as(self.scorer.nlp, name): rest for name, rest in settings.targets}
         self._identity = _digest(repr((__version__, replace(settings, threads=None))).encode())
         # SQLite takes the empty name for a temporary file.

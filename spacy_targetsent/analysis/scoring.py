@@ -20,7 +20,6 @@ from .pipelines import PipelineSettings, known_as, sentiment_component
 # None stands for a text in a language that the model does not read.
 TextOpinions = list[TargetOpinions] | None
 
-FIND_ASPECTS = "find aspects"
 _ASPECTS_KEY = "targetsent_aspects"
 
 
@@ -53,9 +52,11 @@ class TextScorer:
             if self._adapted.authors.labels:
                 self.author_attribute = self._adapted.author_attribute
 
+    def require_aspects(self) -> None:
+        if not self._adapted:
+            self.require_aspects_model("find aspects")
+
     def require_aspects_model(self, purpose: str) -> None:
-        if self._adapted and purpose == FIND_ASPECTS:
-            return
         if self._ours is None:
             raise ValueError(
                 f"This pipeline ends in {self._component.name}, which cannot {purpose}. "

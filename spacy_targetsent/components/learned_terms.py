@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from spacy.tokens import Doc, Span
 
-from ..extensions import set_aspect, set_sentiment
+from ..extensions import add_aspects, set_sentiment
 from ..labels import COMPETITORS_KEY, NEUTRAL, RELATED_KEY, SENTIMENTS, TARGETS_KEY
 from ..names.grouping import NameMention
 from ..names.keys import commonness, name_key
 from ..names.marking import matched_spans
-from ..spans import offsets_of, spans_at
+from ..spans import offsets_of
 from .verdicts import AspectVerdict, names_in, read_verdicts
 
 if TYPE_CHECKING:
@@ -47,13 +47,7 @@ def score_learned_terms(
         for aspect in _with_related(verdicts.aspects, related, matched, reading)
         if aspect.target in owners
     ]
-    taken = {(span.start, span.end) for span in matched}
-    for span, aspect in zip(spans_at(doc, [a[:2] for a in aspects]), aspects, strict=True):
-        # Widened to whole tokens, an aspect can fall on a name or on another aspect.
-        if (span.start, span.end) not in taken:
-            taken.add((span.start, span.end))
-            set_aspect(span, aspect.probabilities, aspect.target)
-            doc.spans[aspects_key].append(span)
+    add_aspects(doc, aspects_key, aspects, matched)
 
 
 def _competitors(doc: Doc, reading: "Reading") -> Iterator[Span]:

@@ -9,7 +9,7 @@ import srsly
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..extensions import by_label, claim_extensions, set_aspect, set_sentiment, subject_of
+from ..extensions import add_aspects, by_label, claim_extensions, set_sentiment, subject_of
 from ..labels import NUMERIC_TYPES, SIGILS
 from ..names.entries import SUBJECT_TYPE
 from ..names.grouping import NameMention
@@ -179,14 +179,7 @@ class TargetSentiment(BatchedPipe):
         if subject:
             doc._.sentiment_subject_probs = verdicts.subject and by_label(verdicts.subject)
         if self.aspects_key is not None and verdicts.aspects:
-            found = spans_at(doc, [(aspect.start, aspect.end) for aspect in verdicts.aspects])
-            # Widened to whole tokens, an aspect can fall on a name or on another aspect.
-            taken = {(span.start, span.end) for span in spans}
-            for span, aspect in zip(found, verdicts.aspects, strict=True):
-                if (span.start, span.end) not in taken:
-                    taken.add((span.start, span.end))
-                    set_aspect(span, aspect.probabilities, aspect.target)
-                    doc.spans[self.aspects_key].append(span)
+            add_aspects(doc, self.aspects_key, verdicts.aspects, spans)
 
     def _add_names(self, doc: Doc, text: str, names: Sequence[NameMention]) -> None:
         """As entities where there is room, and else in a span group if only junk is in the way."""

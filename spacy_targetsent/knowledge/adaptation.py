@@ -13,12 +13,13 @@ from spacy.language import Language
 
 from ..lexicon.lexicon import Lexicon, default_base
 from ..names.finding import NameFinder
+from ..neural.language import detect_language
 from ..neural.model import SentimentModel, bundled_model
 from ..neural.storage import BUNDLED_LANGUAGES, ModelFiles
 from .learning import Knowledge, learn_knowledge, training_data
 from .lexicon import word_judge
 from .list_files import write_lists
-from .pile import PreparedPost, RawPost, gather, language_of, parse_posts
+from .pile import PreparedPost, RawPost, gather, parse_posts
 from .recipe import DEFAULT, Recipe
 from .svm import train_classifier
 
@@ -190,7 +191,7 @@ def _usual_language(posts: Sequence[RawPost], finder: NameFinder) -> str:
     texts = [post.text for post in posts]
     Random(0).shuffle(texts)
     naming = islice(filter(finder.find, texts), _LANGUAGE_SAMPLE)
-    counts = Counter(language_of(text, BUNDLED_LANGUAGES) for text in naming)
+    counts = Counter(detect_language(text, BUNDLED_LANGUAGES) for text in naming)
     return max(BUNDLED_LANGUAGES, key=counts.__getitem__)
 
 

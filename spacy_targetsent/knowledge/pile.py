@@ -1,6 +1,5 @@
 """A user's posts, cleaned, parsed once and labelled as wholes."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -175,12 +174,7 @@ def gather(
 def is_foreign(text: str, lang: str) -> bool:
     # The detector misjudges texts that are little but names, such as "Zentra vs Android".
     is_short = text.isascii() and len(text.split()) < _MIN_WORDS_TO_TELL
-    return not is_short and language_of(text, (lang,)) not in (None, lang)
-
-
-def language_of(text: str, expected: tuple[str, ...]) -> str | None:
-    # The detector does not know a letter whose accent is a character of its own.
-    return detect_language(unicodedata.normalize("NFC", text), expected)
+    return not is_short and detect_language(text, (lang,)) not in (None, lang)
 
 
 def split_by_name(

@@ -1,6 +1,7 @@
 """Which language a text is in, by Google's Compact Language Detector 2, which runs offline."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 import pycld2
@@ -30,7 +31,8 @@ def detect_language(text: str, expected: tuple[str, ...]) -> str | None:
 # A text is asked about twice: whether it is read, and how it is calibrated.
 @lru_cache(maxsize=2048)
 def _detect(sample: str, expected: tuple[str, ...]) -> str | None:
-    words = _NOT_LANGUAGE.sub(" ", sample)
+    # The detector does not know a letter whose accent is a character of its own.
+    words = _NOT_LANGUAGE.sub(" ", unicodedata.normalize("NFC", sample))
     n_other = 0 if words.isascii() else len(_OTHER_SCRIPT.findall(words))
     # Another script is clear in a word or two, where the detector would not commit itself.
     is_other_script = n_other > 2 and 2 * n_other > len(_LATIN.findall(words))

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import pytest
 import spacy
@@ -6,6 +7,7 @@ from spacy.pipeline.functions import merge_entities
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_targetsent import doc_to_json, render
+from spacy_targetsent.neural.language import detect_language
 
 REVIEW = "The Pixel's screen is great, but the Pixel's battery is awful. Verizon's support is rude"
 RUSSIAN = "Я люблю @Samsung, отличный сервис"
@@ -143,6 +145,13 @@ def test_other_languages_get_no_score_unless_asked(with_aspects):
     assert [(entity.text, entity._.sentiment) for entity in doc.ents] == [("@Samsung", None)]
     assert (doc._.target_sentiments, aspects(doc)) == ([], [])
     assert list(labels(make(any_language=True)(RUSSIAN))) == ["@Samsung"]
+
+
+def test_decomposed_accents_do_not_hide_the_language():
+    text = unicodedata.normalize(
+        "NFD", "Qué pésima atención telefónica, jamás había visto algo así"
+    )
+    assert detect_language(text, ("en", "es")) == "es"
 
 
 @pytest.mark.parametrize("n_before", [0, 6, 7, 8, 40])
