@@ -13,6 +13,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer
 
+from spacy_targetsent.neural.decoding import softmax
 from spacy_targetsent.neural.model import SentimentModel, bundled_model
 from spacy_targetsent.neural.pieces import cut_into_pieces, framed
 from spacy_targetsent.neural.storage import ModelFiles
@@ -168,7 +169,7 @@ def test_the_bundled_model_survives_dequantising():
     readings = [
         next(model.read(["I love Nike"])) for model in (bundled_model(), SentimentModel(files))
     ]
-    assert np.allclose(*(reading.logits["entity"] for reading in readings), atol=0.5)
+    assert np.allclose(*(softmax(reading.logits["entity"]) for reading in readings), atol=0.01)
 
 
 def test_the_commands_continue_from_a_model_folder(trained, transfer, targetsent, tmp_path):

@@ -1,11 +1,11 @@
-import numpy as np
-import pytest
 import spacy
+import torch
 
 from spacy_targetsent.corpora.records import LabelledText, Target
-from spacy_targetsent.neural.model import SentimentModel, bundled_model
+from spacy_targetsent.neural.model import bundled_model
 from spacy_targetsent.training.export import export_again, import_model
 from spacy_targetsent.training.fine_tuning import FineTuner
+from spacy_targetsent.training.graph import read_graph_ranges
 from spacy_targetsent.tuning.fitting import Depth, train_pipeline
 
 NAMES = ["Apple", "Nike", "Tesla", "Google", "Pepsi", "Sony", "Ford", "Intel", "Adidas", "Honda"]
@@ -52,6 +52,9 @@ def test_a_mention_far_into_a_long_text_is_learned_from_in_its_own_window():
 
 def test_an_untrained_network_is_exported_as_it_was():
     model = bundled_model()
-    again = SentimentModel(export_again(import_model(model.files).network, model.files))
-    first, second = (next(x.read(["I love Nike, but not Sony"])).logits for x in (model, again))
-    assert np.array(second["sentiment"]) == pytest.approx(first["sentiment"], abs=0.05)
+    network = import_model(model.files).network
+    again = export_again(network, model.files)
+    assert read_graph_ranges(again.encoder) == read_graph_ranges(model.files.encoder) != {}
+    restored = import_model(again).network.state_dict()
+    for name, weights in network.state_dict().items():
+        assert torch.isclose(restored[name], weights, atol=1e-6).float().mean() > 0.999, name
