@@ -148,9 +148,7 @@ def test_other_languages_get_no_score_unless_asked(with_aspects):
 
 
 def test_decomposed_accents_do_not_hide_the_language():
-    text = unicodedata.normalize(
-        "NFD", "Qué pésima atención telefónica, jamás vi algo así"
-    )
+    text = unicodedata.normalize("NFD", "Qué pésima atención telefónica, jamás vi algo así")
     assert detect_language(text, ("en", "es")) == "es"
 
 
